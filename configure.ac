@@ -1,0 +1,23 @@
+AC_INIT([clsnn], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+LT_LIB_M
+
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libxml-2.0 hdf5 OpenCL])
+PKG_CHECK_MODULES([CLI], [glib-2.0 >= 2.68 jansson])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile clsnn.pc:bindings/c/clsnn.pc.in])
+AC_OUTPUT

@@ -1,0 +1,63 @@
+/* What a run records, and the files that the model asks for. */
+#pragma once
+
+#include "lib/base/arena.h"
+#include "lib/base/error.h"
+#include "lib/graph/dimension.h"
+
+typedef struct Group Group;
+
+/* One variable of one element, sampled through the run. */
+typedef struct {
+  const char *path;       /* as a user writes it: "pop[3]/v" */
+  const char *population; /* "pop" */
+  const char *quantity;   /* the path below the cell: "v" */
+  Dimension dimension;
+  const Group *group;
+  uint32_t element;
+  unsigned variable;
+} Trace;
+
+/* The events of one port, as `count` spike trains numbered from `first_train`. */
+typedef struct {
+  const char *population; /* its id; with the port's path too, unless that is the main port */
+  uint32_t first_train, count;
+  const uint32_t *ids; /* the index by which the model knows each cell; NULL for 0, 1, 2, ... */
+  const Group *group;
+  uint32_t first_element;
+  unsigned port;
+} TrainSet;
+
+typedef enum { TEXT_TRACES, TEXT_EVENTS_TIME_ID, TEXT_EVENTS_ID_TIME } TextLayout;
+
+typedef struct {
+  uint32_t source; /* a trace or a spike train, by the file's layout; may repeat within a file */
+  const char *id;  /* what an event file calls the train */
+} TextColumn;
+
+typedef struct {
+  const char *path; /* as the model gives it, so not to be trusted */
+  Position at;
+  TextLayout layout;
+  List columns; /* TextColumn */
+} TextFile;
+
+typedef struct {
+  double dt;         /* seconds */
+  uint32_t steps;    /* step k ends at time k * dt */
+  uint32_t interval; /* row r of the traces is taken after step r * interval, from r = 0 */
+  List traces;       /* Trace */
+  List train_sets;   /* TrainSet, in the order of their trains */
+  uint32_t train_count;
+  List text_files; /* TextFile */
+} Recording;
+
+static inline size_t recording_rows(const Recording *recording) {
+  return (size_t)(recording->steps / recording->interval) + 1;
+}
+
+/* A file that the model was read from. */
+typedef struct {
+  const char *path; /* absolute */
+  bool is_text;
+} SourceFile;
