@@ -1,0 +1,33 @@
+/* Scoped handles and silence for code that calls HDF5. */
+#pragma once
+
+#include <hdf5.h>
+
+static inline void hdf5_release(const hid_t *id) {
+  if (*id > 0)
+    H5Idec_ref(*id);
+}
+
+/* `SCOPED_HID group = H5Gopen2(...);` closes a handle of any kind, if valid, with the scope. */
+#define SCOPED_HID __attribute__((cleanup(hdf5_release))) hid_t
+
+typedef struct {
+  H5E_auto2_t report;
+  void *data;
+} Hdf5Reporter;
+
+static inline Hdf5Reporter hdf5_swap_reporter(Hdf5Reporter next) {
+  Hdf5Reporter previous = {0};
+  H5Eget_auto2(H5E_DEFAULT, &previous.report, &previous.data);
+  H5Eset_auto2(H5E_DEFAULT, next.report, next.data);
+  return previous;
+}
+
+static inline void hdf5_restore_reporter(const Hdf5Reporter *saved) {
+  hdf5_swap_reporter(*saved);
+}
+
+/* `HDF5_QUIET;` stops HDF5 printing errors until the scope ends. It goes before any SCOPED_HID. */
+#define HDF5_QUIET                                                                                 \
+  __attribute__((cleanup(hdf5_restore_reporter), unused)) Hdf5Reporter hdf5_saved_reporter =       \
+      hdf5_swap_reporter((Hdf5Reporter){0})
