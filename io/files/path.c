@@ -1,0 +1,44 @@
+#include "io/files/path.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *descend(const char *folder, const char *name) {
+  if (strlen(name) > NAME_MAX) {
+    errno = ENAMETOOLONG;
+    return NULL;
+  }
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  return g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : g_steal_pointer(&path);
+}
+
+/* Name by name, because ".." can lead out of a missing folder and back to a link. */
+char *path_resolve(const char *path) {
+  g_auto(GStrv) names = g_strsplit(path, "/", -1);
+  char *resolved = realpath(g_path_is_absolute(path) ? "/" : ".", NULL);
+  for (char **name = names; resolved && *name; name++) {
+    if (g_str_equal(*name, "..")) {
+      path_ascend(resolved);
+    } else if (**name && !g_str_equal(*name, ".")) {
+      g_autofree char *folder = resolved;
+      resolved = descend(folder, *name);
+    }
+  }
+  return resolved;
+}
+
+bool path_ascend(char *path) {
+  if (!path[1])
+    return false;
+  char *slash = strrchr(path, '/');
+  slash[slash == path] = '\0';
+  return true;
+}
+
+bool path_is_below(const char *path, const char *folder) {
+  size_t length = folder[1] ? strlen(folder) : 0;
+  return strncmp(path, folder, length) == 0 && path[length] == '/' && path[length + 1];
+}

@@ -1,0 +1,14 @@
+/* Paths of files that need not exist yet. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The absolute path without links, "." or "..", for the caller to free; or NULL, with errno set. */
+char *path_resolve(const char *path);
+
+/* The rest take resolved paths. */
+
+/* Cuts off the last name. False if `path` is the root already. */
+bool path_ascend(char *path);
+
+bool path_is_below(const char *path, const char *folder);
