@@ -1,0 +1,8 @@
+bin_PROGRAMS = clsnn-run
+clsnn_run_SOURCES = \
+	cli/arguments.c cli/arguments.h \
+	cli/main.c \
+	cli/progress.c cli/progress.h \
+	cli/report.c cli/report.h
+clsnn_run_CPPFLAGS = $(AM_CPPFLAGS) $(CLI_CFLAGS)
+clsnn_run_LDADD = libclsnn.la $(CLI_LIBS)

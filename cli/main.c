@@ -1,0 +1,120 @@
+/* clsnn-run: runs a model file and writes its results. */
+#include "cli/arguments.h"
+#include "cli/progress.h"
+#include "cli/report.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(clsnn_devices, clsnn_devices_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(clsnn_options, clsnn_options_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(clsnn_simulation, clsnn_free)
+
+/* Messages have no prefix, so that editors can follow "file:line: cause". */
+static int fail(const char *message, int exit_status) {
+  fprintf(stderr, "%s\n", message);
+  return exit_status;
+}
+
+static int fail_and_free(clsnn_error *error, int exit_status) {
+  fail(clsnn_error_message(error), exit_status);
+  clsnn_error_free(error);
+  return exit_status;
+}
+
+static int list_devices(void) {
+  clsnn_error *error = NULL;
+  g_autoptr(clsnn_devices) devices = NULL;
+  if (clsnn_devices_find(&devices, &error) != CLSNN_OK)
+    return fail_and_free(error, EXIT_FAILURE);
+  for (size_t i = 0; i < clsnn_devices_count(devices); i++)
+    printf("%zu: %s\n", i, clsnn_devices_describe(devices, i));
+  return EXIT_SUCCESS;
+}
+
+static void print_path(const char *path, const char *unit, void *user G_GNUC_UNUSED) {
+  printf("%s\t%s\n", path, unit);
+}
+
+static int emit_source(clsnn_simulation *simulation) {
+  clsnn_error *error = NULL;
+  const char *source;
+  if (clsnn_kernel_source(simulation, &source, &error) != CLSNN_OK)
+    return fail_and_free(error, EXIT_FAILURE);
+  fputs(source, stdout);
+  return EXIT_SUCCESS;
+}
+
+static int run(clsnn_simulation *simulation, const Arguments *arguments, int *stop_signal) {
+  g_autoptr(GError) report_error = NULL;
+  if (arguments->report &&
+      !check_report_path(arguments->report, arguments->model, arguments->output, &report_error))
+    return fail(report_error->message, EXIT_FAILURE);
+  clsnn_error *error = NULL;
+  bool show_bar = !arguments->quiet && isatty(STDERR_FILENO);
+  if (run_with_progress(simulation, show_bar, stop_signal, &error) != CLSNN_OK)
+    return fail_and_free(error, EXIT_FAILURE);
+  if (arguments->report && !write_report(simulation, arguments->report, &report_error))
+    return fail(report_error->message, EXIT_FAILURE);
+  if (!arguments->quiet) {
+    print_model_summary(simulation, arguments->model);
+    print_run_summary(simulation, arguments->output);
+  }
+  return EXIT_SUCCESS;
+}
+
+static int use_model(const Arguments *arguments, int *stop_signal) {
+  clsnn_error *error = NULL;
+  g_autoptr(clsnn_options) options = clsnn_options_new();
+  if (!arguments_apply(arguments, options, &error))
+    return fail_and_free(error, EXIT_USAGE);
+  g_autoptr(clsnn_simulation) simulation = NULL;
+  if (clsnn_load(&simulation, arguments->model, options, &error) != CLSNN_OK)
+    return fail_and_free(error, EXIT_FAILURE);
+  for (size_t i = 0; !arguments->quiet && i < clsnn_notice_count(simulation); i++)
+    fprintf(stderr, "note: %s\n", clsnn_notice(simulation, i));
+
+  if (arguments->emit_source)
+    return emit_source(simulation);
+  if (arguments->list_paths)
+    clsnn_list_paths(simulation, print_path, NULL);
+  else if (!arguments->check)
+    return run(simulation, arguments, stop_signal);
+  else if (!arguments->quiet)
+    print_model_summary(simulation, arguments->model);
+  return EXIT_SUCCESS;
+}
+
+static int obey(char **argv, int *stop_signal) {
+  g_auto(Arguments) arguments = {0};
+  g_autoptr(GError) error = NULL;
+  if (!arguments_parse(&arguments, argv, &error)) {
+    fprintf(stderr, "clsnn-run: %s\n", error->message);
+    return fail("Try 'clsnn-run --help'.", EXIT_USAGE);
+  }
+  if (arguments.version) {
+    printf("clsnn-run %s\n", clsnn_version());
+    return EXIT_SUCCESS;
+  }
+  return arguments.list_devices ? list_devices() : use_model(&arguments, stop_signal);
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv) {
+  setlocale(LC_CTYPE, ""); /* for the text of --help; numbers keep their decimal point */
+  g_set_prgname("clsnn-run");
+  int stop_signal = 0;
+  int exit_status = obey(argv, &stop_signal);
+  if (fflush(stdout) != 0 || ferror(stdout))
+    exit_status = fail("cannot write to standard output", EXIT_FAILURE);
+  /* A shell leaves its loop only if the command dies of the signal. */
+  if (stop_signal) {
+    signal(stop_signal, SIG_DFL);
+    raise(stop_signal);
+  }
+  return exit_status;
+}
