@@ -1,0 +1,87 @@
+"""Compare clsnn's speed with that of other simulators, and print Markdown tables.
+
+The exit status is 1 if clsnn failed, ran on the wrong device or fired at the wrong rates.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+
+from . import corpus, machine, networks
+from .process import RunError
+from .settings import BUILD, ROOT, Settings
+from .simulators import PEERS
+from .workloads import WORKLOADS
+
+SUITES = {"networks": networks.compare, "corpus": corpus.compare}
+
+
+def program(name: str) -> str:
+    """Programs run in other folders, so they need absolute paths."""
+    return os.path.abspath(shutil.which(name) or name)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def _add_simulator_options(parser: argparse.ArgumentParser) -> None:
+    built = BUILD / "clsnn-run"
+    clsnn = str(built) if built.exists() else shutil.which(built.name) or str(built)
+    shared = os.environ.get("SHARED", str(ROOT.parent / "shared"))
+    add = parser.add_argument_group("simulators").add_argument
+    add("--clsnn", type=program, default=clsnn, help="clsnn-run (build/, else the PATH)")
+    add("--peers", nargs="*", choices=PEERS, default=PEERS, help="the peers to run (all)")
+    add("--python", type=program, default=sys.executable, help="has requirements.txt (this one)")
+    add("--genn-python", type=program, default=sys.executable, help="has pygenn (this one)")
+    add("--eden", type=program, help="EDEN built from its sources (the one in the package)")
+    add(
+        "--shared",
+        type=lambda text: Path(text).absolute(),
+        default=shared,
+        help="holds corpus/cases.json and peers/genn_workloads.py ($SHARED, else ../shared)",
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("suite", nargs="?", choices=SUITES, help="what to compare (both)")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    _add_simulator_options(parser)
+    add = parser.add_argument_group("networks").add_argument
+    add("--device", choices=networks.PEERS, default="cpu", help="where they run (cpu)")
+    add("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), help="(all)")
+    add("--model-seconds", type=positive, default=6, metavar="S", help="time to simulate (6)")
+    add("--repeats", type=positive, default=3, metavar="N", help="runs of clsnn and Brian 2 (3)")
+    add = parser.add_argument_group("corpus").add_argument
+    add("--cases", nargs="+", default=["*"], metavar="ID", help="ids, with wildcards (all)")
+    add("--limit", type=positive, default=60, metavar="S", help="wall time for one run (60)")
+    return parser
+
+
+def main() -> int:
+    parser = _parser()
+    arguments = parser.parse_args()
+    settings = Settings(**{f.name: getattr(arguments, f.name) for f in fields(Settings)})
+    processor = f"{machine.processor()}, {machine.cores()} cores"
+    reports = []
+    for suite in [arguments.suite] if arguments.suite else SUITES:
+        try:
+            report = SUITES[suite](settings)
+        except RunError as error:
+            parser.error(str(error))
+        reports.append(replace(report, facts={"processor": processor, **report.facts}))
+        print(reports[-1].markdown(), end="\n\n", flush=True)
+        if arguments.json:
+            arguments.json.write_text(json.dumps([asdict(r) for r in reports], indent=2) + "\n")
+    return 1 if any(report.problems for report in reports) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
