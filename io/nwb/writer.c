@@ -2,6 +2,9 @@
 
 enum { IDS_PER_WRITE = 4096 };
 
+/* HDF5 clears its conversion buffer for each dataset of strings; the default of 1 MB is slow. */
+enum { CONVERSION_BUFFER = 16 << 10 };
+
 static hid_t checked(NwbWriter *writer, hid_t result) {
   writer->has_failed |= result < 0;
   return result;
@@ -17,6 +20,8 @@ bool nwb_open(NwbWriter *writer, GError **error) {
   checked(writer, H5Tset_cset(writer->text, H5T_CSET_UTF8));
   writer->placed_at_once = H5Pcreate(H5P_DATASET_CREATE);
   checked(writer, H5Pset_alloc_time(writer->placed_at_once, H5D_ALLOC_TIME_EARLY));
+  writer->transfer = H5Pcreate(H5P_DATASET_XFER);
+  checked(writer, H5Pset_buffer(writer->transfer, CONVERSION_BUFFER, NULL, NULL));
   return nwb_check(writer, error);
 }
 
@@ -29,7 +34,8 @@ bool nwb_check(const NwbWriter *writer, GError **error) {
 void nwb_close(NwbWriter *writer) {
   hdf5_release(&writer->text);
   hdf5_release(&writer->placed_at_once);
-  writer->text = writer->placed_at_once = H5I_INVALID_HID;
+  hdf5_release(&writer->transfer);
+  writer->text = writer->placed_at_once = writer->transfer = H5I_INVALID_HID;
   writer->has_failed |= !disk_close(&writer->disk);
 }
 
@@ -73,7 +79,7 @@ hid_t nwb_dataset(NwbWriter *writer, hid_t parent, const char *name, hid_t type,
   hid_t options = values ? H5P_DEFAULT : writer->placed_at_once;
   hid_t dataset = H5Dcreate2(parent, name, type, space, H5P_DEFAULT, options, H5P_DEFAULT);
   if (values)
-    checked(writer, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    checked(writer, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, writer->transfer, values));
   return checked(writer, dataset);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
   bool has_failed;      /* in HDF5, as opposed to on the disk */
   hid_t text;           /* the type of `const char *`, in UTF-8 */
   hid_t placed_at_once; /* options for a dataset whose bytes we write ourselves */
+  hid_t transfer;
 } NwbWriter;
 
 /* A dataset's extent. Rank 0 is a scalar. */
