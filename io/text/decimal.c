@@ -1,6 +1,8 @@
 #include "io/text/decimal.h"
 
+#include <float.h>
 #include <glib.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,13 +45,18 @@ static inline int digit_count(uint64_t number) {
   return estimate + (number >= powers_of_ten[estimate]);
 }
 
-/* Eight digits, one to a byte, the first in the lowest. Each step halves all fields at once. */
+#define TEN_PAIRS(t)                                                                               \
+  t, t + 0x100, t + 0x200, t + 0x300, t + 0x400, t + 0x500, t + 0x600, t + 0x700, t + 0x800,       \
+      t + 0x900
+
+/* Eight digits, one to a byte, the first in the lowest. */
 static inline uint64_t spread_digits(uint32_t number) {
-  uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-  uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
-  uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
-  uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
-  return tens | (pairs - 10 * tens) << 8;
+  static const uint16_t pairs[100] = {TEN_PAIRS(0), TEN_PAIRS(1), TEN_PAIRS(2), TEN_PAIRS(3),
+                                      TEN_PAIRS(4), TEN_PAIRS(5), TEN_PAIRS(6), TEN_PAIRS(7),
+                                      TEN_PAIRS(8), TEN_PAIRS(9)};
+  uint32_t two = number / 1000000, four = number / 10000, six = number / 100;
+  return pairs[two] | (uint64_t)pairs[four - 100 * two] << 16 |
+         (uint64_t)pairs[six - 100 * four] << 32 | (uint64_t)pairs[number - 100 * six] << 48;
 }
 
 /* Returns how many of the eight are left without trailing zeros. */
@@ -113,7 +120,8 @@ __attribute__((always_inline)) static inline char *print_decimal(char *out, uint
 }
 
 /* The text has no decimal point, so the locale does not matter. */
-static bool reads_back(uint32_t digits, int exponent, float magnitude) {
+__attribute__((cold, noinline)) static bool reads_back(uint32_t digits, int exponent,
+                                                       float magnitude) {
   char text[DECIMAL_ROOM];
   g_snprintf(text, sizeof text, "%ue%d", digits, exponent);
   return strtof(text, NULL) == magnitude;
@@ -147,34 +155,48 @@ static inline uint32_t shortest_digits(float magnitude, int *exponent) {
   uint32_t nearest = (uint32_t)(centre + 0.5);
   nearest += nearest < low;
   double margin = MIN(tens - low, high - tens);
-  if (G_UNLIKELY(__builtin_fabs(margin) < DOUBT))
+  if (G_UNLIKELY(fabs(margin) < DOUBT))
     return reads_back(tens, *exponent, magnitude) ? tens : nearest;
   return nearest + (tens - nearest) * (margin > 0); /* a branch here could not be predicted */
 }
 
-char *print_float(char *out, float value) {
-  *out = '-';
-  out += value < 0;
-  int exponent = 0;
-  uint32_t digits = value == 0 ? 0 : shortest_digits(__builtin_fabsf(value), &exponent);
-  return print_decimal(out, digits, exponent);
-}
-
-DecimalStep decimal_step(double dt) {
+Decimal decimal_round(double number) {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
-  g_ascii_formatd(text, sizeof text, "%.8e", dt);
+  g_ascii_formatd(text, sizeof text, "%.8e", number);
   text[1] = text[0]; /* over the point */
   char *end;
-  DecimalStep step = {.digits = (uint32_t)g_ascii_strtoull(text + 1, &end, 10)};
-  step.exponent = (int)g_ascii_strtoll(end + 1, NULL, 10) - 8;
-  for (; step.digits >= 10 && step.digits % 10 == 0; step.digits /= 10)
-    step.exponent++;
-  return step;
+  Decimal rounded = {.digits = (uint32_t)g_ascii_strtoull(text + 1, &end, 10)};
+  rounded.exponent = (int)g_ascii_strtoll(end + 1, NULL, 10) - 8;
+  for (; rounded.digits >= 10 && rounded.digits % 10 == 0; rounded.digits /= 10)
+    rounded.exponent++;
+  return rounded;
 }
 
-char *print_time(char *out, DecimalStep dt, uint32_t step) {
+char *print_time(char *out, Decimal dt, uint32_t step) {
   uint64_t digits = (uint64_t)dt.digits * step;
   for (; digits >= powers_of_ten[MOST_DIGITS]; digits /= 10)
     dt.exponent++;
   return print_decimal(out, digits, dt.exponent);
+}
+
+/* Two short loops let the processor work on several values at once, which one long loop does not.
+ */
+char *print_values(char *out, const double *values, size_t count) {
+  Decimal decimals[VALUE_BATCH];
+  for (size_t i = 0; i < count; i++) {
+    double magnitude = fabs(values[i]);
+    if (G_UNLIKELY(magnitude > FLT_MAX))
+      decimals[i] = decimal_round(magnitude);
+    else if ((float)magnitude == 0)
+      decimals[i] = (Decimal){0};
+    else
+      decimals[i].digits = shortest_digits((float)magnitude, &decimals[i].exponent);
+  }
+  for (size_t i = 0; i < count; i++) {
+    *out = '-';
+    out += (float)values[i] < 0;
+    out = print_decimal(out, decimals[i].digits, decimals[i].exponent);
+    *out++ = '\t';
+  }
+  return out;
 }

@@ -1,21 +1,26 @@
-/* Prints numbers quickly, whatever the locale. */
+/* Prints numbers quickly, whatever the locale. Text is not terminated; its end is returned. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
-/* Each function may scribble on this many bytes, and returns the end of its text, unterminated. */
-enum { DECIMAL_ROOM = 48 };
+enum {
+  DECIMAL_ROOM = 48, /* the bytes that printing one number may scribble on */
+  VALUE_BATCH = 32,
+};
 
-/* The fewest digits that read back as `value`, which is finite. */
-char *print_float(char *out, float value);
-
-/* A time step as digits * 10^exponent, so that its multiples print exactly. */
+/* digits * 10^exponent */
 typedef struct {
   uint32_t digits;
   int exponent;
-} DecimalStep;
+} Decimal;
 
-/* Rounds a positive time to nine digits. */
-DecimalStep decimal_step(double dt);
+/* Rounds a positive number to nine digits. */
+Decimal decimal_round(double number);
 
-char *print_time(char *out, DecimalStep dt, uint32_t step);
+/* The exact product of `dt` and `step`. */
+char *print_time(char *out, Decimal dt, uint32_t step);
+
+/* Prints up to VALUE_BATCH finite values, each followed by a tab. A value gets the fewest digits
+ * that read back as the same float32, or nine if it is too large for one. */
+char *print_values(char *out, const double *values, size_t count);

@@ -16,7 +16,7 @@ typedef struct {
 } Selection;
 
 struct EventWriter {
-  DecimalStep dt;
+  Decimal dt;
   Selection *selections;
   uint32_t selection_count;
   uint32_t *first_selection; /* by train */
@@ -46,7 +46,7 @@ EventWriter *event_writer_new(const Recording *recording, TextStream *streams, G
   FOR_EACH (const TextFile, file, recording->text_files)
     count += file->layout == TEXT_TRACES ? 0 : file->columns.count;
   EventWriter *writer = g_new0(EventWriter, 1);
-  writer->dt = decimal_step(recording->dt);
+  writer->dt = decimal_round(recording->dt);
   writer->selections = try_alloc(count + 1, sizeof(Selection), "event files", error);
   writer->first_selection =
       try_alloc(recording->train_count, sizeof(uint32_t), "event files", error);
@@ -108,7 +108,7 @@ static const uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, size_t count) 
   return keys;
 }
 
-static bool write_line(const Selection *selection, DecimalStep dt, uint32_t step, GError **error) {
+static bool write_line(const Selection *selection, Decimal dt, uint32_t step, GError **error) {
   TextStream *stream = selection->stream;
   if (!text_stream_reserve(stream, selection->id_length + DECIMAL_ROOM + 2, error))
     return false;

@@ -4,58 +4,46 @@
 #include "io/text/events.h"
 #include "io/text/permission.h"
 
-#include <float.h>
-#include <math.h>
-#include <string.h>
-
 /* The files share a budget for their buffers. */
 enum { BUFFER_BUDGET = 32 << 20, SMALLEST_BUFFER = 4 << 10, LARGEST_BUFFER = 256 << 10 };
 
 typedef struct {
   Sink sink;
   const Recording *recording;
-  DecimalStep dt;
+  Decimal dt;
   TextStream *streams; /* by text file */
   EventWriter *events;
 } TextSink;
 
-/* A double beyond float32's range keeps its own digits rather than become infinite. */
-static char *print_value(char *out, double value) {
-  if (G_LIKELY(fabs(value) <= FLT_MAX))
-    return print_float(out, (float)value);
-  return out + strlen(g_ascii_formatd(out, DECIMAL_ROOM, "%.8g", value));
-}
-
-static void end_field(TextStream *stream, char *end) {
-  *end = '\t';
-  stream->next = end + 1;
-}
-
-static bool write_rows(const TextSink *text, const TextFile *file, TextStream *stream,
-                       const Chunk *chunk, GError **error) {
-  const size_t field_room = DECIMAL_ROOM + 2;
-  for (size_t row = 0; row < chunk->rows; row++) {
-    size_t first_value = row * text->recording->traces.count;
-    uint32_t step = (uint32_t)(chunk->first_row + row) * text->recording->interval;
-    if (!text_stream_reserve(stream, field_room, error))
-      return false;
-    end_field(stream, print_time(stream->next, text->dt, step));
-    FOR_EACH (const TextColumn, column, file->columns) {
-      if (!text_stream_reserve(stream, field_room, error))
-        return false;
-      end_field(stream, print_value(stream->next, chunk->values[first_value + column->source]));
+static bool write_row(const TextSink *text, const List *columns, TextStream *stream,
+                      const Chunk *chunk, size_t row, GError **error) {
+  const Recording *recording = text->recording;
+  if (!text_stream_reserve(stream, DECIMAL_ROOM, error))
+    return false;
+  uint32_t step = (uint32_t)(chunk->first_row + row) * recording->interval;
+  stream->next = print_time(stream->next, text->dt, step);
+  *stream->next++ = '\t';
+  for (size_t first = 0; first < columns->count; first += VALUE_BATCH) {
+    double batch[VALUE_BATCH];
+    size_t count = MIN(columns->count - first, VALUE_BATCH);
+    for (size_t i = 0; i < count; i++) {
+      const TextColumn *column = columns->items[first + i];
+      batch[i] = chunk->values[row * recording->traces.count + column->source];
     }
-    *stream->next++ = '\n';
+    if (!text_stream_reserve(stream, count * DECIMAL_ROOM, error))
+      return false;
+    stream->next = print_values(stream->next, batch, count);
   }
+  *stream->next++ = '\n'; /* no number fills its room */
   return true;
 }
 
 static bool text_write(Sink *sink, const Chunk *chunk, GError **error) {
   TextSink *text = (TextSink *)sink;
   FOR_EACH (const TextFile, file, text->recording->text_files)
-    if (file->layout == TEXT_TRACES &&
-        !write_rows(text, file, &text->streams[file_index], chunk, error))
-      return false;
+    for (size_t row = 0; file->layout == TEXT_TRACES && row < chunk->rows; row++)
+      if (!write_row(text, &file->columns, &text->streams[file_index], chunk, row, error))
+        return false;
   return event_writer_write(text->events, chunk, error);
 }
 
@@ -112,7 +100,7 @@ Sink *text_sink_new(const Recording *recording, const List *sources, const char 
   TextSink *text = g_new(TextSink, 1);
   *text = (TextSink){.sink = {text_write, text_finish, text_commit, text_free},
                      .recording = recording,
-                     .dt = decimal_step(recording->dt)};
+                     .dt = decimal_round(recording->dt)};
   if (open_streams(text, &permission, error))
     return &text->sink;
   text_free(&text->sink);

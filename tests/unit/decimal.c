@@ -18,9 +18,13 @@ static const struct {
     {1e-45f, "1e-45"}, {FLT_MAX, "3.4028235e+38"},
 };
 
+static void print_float(char *text, float value) {
+  print_values(text, &(double){value}, 1)[-1] = '\0';
+}
+
 START_TEST(float_layout) {
   char text[DECIMAL_ROOM];
-  *print_float(text, floats[_i].value) = '\0';
+  print_float(text, floats[_i].value);
   ck_assert_str_eq(text, floats[_i].text);
 }
 
@@ -39,7 +43,7 @@ static void check_shortest(uint32_t bits) {
   if (!isfinite(value) || value == 0)
     return;
   char text[DECIMAL_ROOM], shorter[DECIMAL_ROOM];
-  *print_float(text, value) = '\0';
+  print_float(text, value);
   if (strtof(text, NULL) != value)
     ck_abort_msg("%.9g printed as %s", value, text);
   int digits = significant_digits(text);
@@ -78,7 +82,7 @@ static const struct {
 
 START_TEST(times_are_exact_multiples) {
   char text[DECIMAL_ROOM];
-  *print_time(text, decimal_step(times[_i].dt), times[_i].step) = '\0';
+  *print_time(text, decimal_round(times[_i].dt), times[_i].step) = '\0';
   ck_assert_str_eq(text, times[_i].text);
 }
 

@@ -54,6 +54,18 @@ START_TEST(trace_layout) {
                                                   "0.004\t-1e+300\t3e-12\t-1e+300\t\n");
 }
 
+START_TEST(rows_may_be_wider_than_a_batch) {
+  g_autoptr(GString) columns = g_string_new(NULL);
+  g_autoptr(GString) row = g_string_new("0\t");
+  for (int i = 0; i < 100; i++) {
+    g_string_append_c(columns, i % 3 ? '0' : '1');
+    g_string_append(row, i % 3 ? "-0.07\t" : "1\t");
+  }
+  add_file("v.dat", TEXT_TRACES, columns->str);
+  ck_assert_str_eq(write_sample(), "");
+  ck_assert(g_str_has_prefix(file_text("v.dat"), g_string_append_c(row, '\n')->str));
+}
+
 START_TEST(event_layouts) {
   add_file("time_id", TEXT_EVENTS_TIME_ID, "02");
   add_file("id_time", TEXT_EVENTS_ID_TIME, "11");
@@ -136,6 +148,7 @@ Suite *text_suite(void) {
   TCase *tests = scratch_case();
   tcase_add_checked_fixture(tests, set_up, NULL);
   tcase_add_test(tests, trace_layout);
+  tcase_add_test(tests, rows_may_be_wider_than_a_batch);
   tcase_add_test(tests, event_layouts);
   tcase_add_test(tests, many_events_come_out_in_time_order);
   tcase_add_test(tests, more_files_than_can_be_open);
