@@ -40,7 +40,10 @@ static const double inverse_powers[] = {
 
 static const uint64_t ASCII_ZEROS = 0x3030303030303030;
 
+/* Counting leading zeros is slow on some processors, so the usual sizes do without. */
 static inline int digit_count(uint64_t number) {
+  if (number >= 1000000 && number < 1000000000)
+    return 7 + (number >= 10000000) + (number >= 100000000);
   int estimate = (64 - __builtin_clzll(number)) * 1233 >> 12; /* 1233 / 2^12 is log10(2) */
   return estimate + (number >= powers_of_ten[estimate]);
 }
@@ -64,12 +67,12 @@ static inline int put_eight_digits(char *out, uint32_t number) {
   uint64_t digits = spread_digits(number);
   uint64_t text = GUINT64_TO_LE(digits | ASCII_ZEROS);
   memcpy(out, &text, sizeof text);
-  return digits ? 8 - __builtin_clzll(digits) / 8 : 0;
+  return digits ? 8 - __builtin_ctzll(GUINT64_SWAP_LE_BE(digits)) / 8 : 0;
 }
 
 /* Writes at least nine digits of a number that has `count`, padded on the right with zeros.
  * Returns how many are left without trailing zeros. */
-static inline int put_digits(char *out, uint64_t number, int count) {
+__attribute__((always_inline)) static inline int put_digits(char *out, uint64_t number, int count) {
   uint32_t head, tail = 0;
   if (count <= 9) {
     head = (uint32_t)(number * powers_of_ten[9 - count]);
