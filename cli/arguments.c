@@ -30,6 +30,7 @@ static GOptionContext *describe_flags(Arguments *arguments) {
       SWITCH("list-devices", 0, list_devices, "List the OpenCL devices"),
       SWITCH("quiet", 'q', quiet, "Show no progress, notes or summary"),
       SWITCH("version", 0, version, "Print the version"),
+      {"tuning", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &arguments->tuning, NULL, NULL},
       {0},
   };
   GOptionContext *context = g_option_context_new("FILE");
@@ -92,15 +93,16 @@ bool arguments_apply(const Arguments *arguments, clsnn_options *options, clsnn_e
          set(options, "device", arguments->device, error) &&
          set(options, "precision", arguments->precision, error) &&
          set(options, "method", arguments->method, error) &&
+         set(options, "tuning", arguments->tuning, error) &&
          set_each(options, "record", arguments->record, error) &&
          set_each(options, "include", arguments->include, error);
 }
 
 void arguments_clear(Arguments *arguments) {
-  char *texts[] = {arguments->model,          arguments->output,    arguments->report,
-                   arguments->duration,       arguments->dt,        arguments->seed,
-                   arguments->device,         arguments->precision, arguments->method,
-                   arguments->record_interval};
+  char *texts[] = {arguments->model,           arguments->output,    arguments->report,
+                   arguments->duration,        arguments->dt,        arguments->seed,
+                   arguments->device,          arguments->precision, arguments->method,
+                   arguments->record_interval, arguments->tuning};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(arguments->record);

@@ -7,7 +7,7 @@
 
 typedef struct {
   char *model, *output, *report;
-  char *duration, *dt, *seed, *record_interval, *device, *precision, *method;
+  char *duration, *dt, *seed, *record_interval, *device, *precision, *method, *tuning;
   char **record, **include;
   gboolean check, list_paths, emit_source, list_devices, quiet, version;
 } Arguments;

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+	io/memory/memory.c io/memory/memory.h \
 	io/files/path.c io/files/path.h \
 	io/files/staged_file.c io/files/staged_file.h \
 	io/files/transfer.c io/files/transfer.h \

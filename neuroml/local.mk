@@ -1,0 +1,42 @@
+libcore_la_SOURCES += \
+	neuroml/actions.c neuroml/actions.h \
+	neuroml/attach.c neuroml/attach.h \
+	neuroml/biophysics.c neuroml/biophysics.h \
+	neuroml/component.c neuroml/component.h \
+	neuroml/connect.c neuroml/connect.h \
+	neuroml/document.c neuroml/document.h \
+	neuroml/dynamics.c neuroml/dynamics.h \
+	neuroml/formula.c neuroml/formula.h \
+	neuroml/hdf5_network.c neuroml/hdf5_network.h \
+	neuroml/instance.c neuroml/instance.h \
+	neuroml/network.c neuroml/network.h \
+	neuroml/outputs.c neuroml/outputs.h \
+	neuroml/place.c neuroml/place.h \
+	neuroml/probes.c neuroml/probes.h \
+	neuroml/prototype.c neuroml/prototype.h \
+	neuroml/rows.c neuroml/rows.h \
+	neuroml/select.c neuroml/select.h \
+	neuroml/simulation.c neuroml/simulation.h \
+	neuroml/structure.c neuroml/structure.h \
+	neuroml/type.c neuroml/type.h \
+	neuroml/type_check.c neuroml/type_check.h \
+	neuroml/units.c neuroml/units.h \
+	neuroml/variables.c neuroml/variables.h \
+	neuroml/xml.c neuroml/xml.h
+
+TYPE_LIBRARY = \
+	neuroml/types/Cells.xml \
+	neuroml/types/Channels.xml \
+	neuroml/types/Inputs.xml \
+	neuroml/types/Networks.xml \
+	neuroml/types/NeuroML2CoreTypes.xml \
+	neuroml/types/NeuroMLCoreCompTypes.xml \
+	neuroml/types/NeuroMLCoreDimensions.xml \
+	neuroml/types/PyNN.xml \
+	neuroml/types/Simulation.xml \
+	neuroml/types/Synapses.xml
+EXTRA_DIST += $(TYPE_LIBRARY)
+nodist_libcore_la_SOURCES += type_library.c
+CLEANFILES += type_library.c
+type_library.c: $(TYPE_LIBRARY) build-aux/embed
+	$(EMBED) $@ type_library $(srcdir) $(TYPE_LIBRARY)

@@ -1,7 +1,8 @@
 /* clsnn: runs NeuroML and LEMS models on OpenCL devices.
  *
  * The library keeps no global state, and never prints or exits. A handle is used by one thread at
- * a time. A returned string or array belongs to the handle that gave it. All values are in SI units.
+ * a time. A returned string or array belongs to the handle that gave it. All values are in SI
+ * units.
  */
 #ifndef CLSNN_H
 #define CLSNN_H

@@ -75,6 +75,10 @@ GHashTable *arena_dictionary(Arena *arena) {
                    (GDestroyNotify)g_hash_table_unref);
 }
 
+GHashTable *arena_map(Arena *arena) {
+  return arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+}
+
 unsigned list_add(Arena *arena, List *list, const void *item) {
   if (list->count == list->capacity) {
     list->capacity = MAX(4, 2 * list->capacity);

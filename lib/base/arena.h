@@ -22,6 +22,8 @@ void *arena_own(Arena *arena, void *object, GDestroyNotify destroy);
 
 /* A hash table with string keys that lives as long as the arena. */
 GHashTable *arena_dictionary(Arena *arena);
+/* The same with pointers as keys. */
+GHashTable *arena_map(Arena *arena);
 
 /* A growing array of pointers in an arena. Zeroed memory is an empty list. */
 typedef struct {
@@ -38,5 +40,5 @@ int list_find(const List *list, const void *item);
 /* Visits each item, also those added on the way. `item##_index` is its place in the list. */
 #define FOR_EACH(Type, item, list)                                                                 \
   for (unsigned item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                   \
-    for (Type *item; item##_index < (list).count && (item = (list).items[item##_index], 1);        \
+    for (Type * item; item##_index < (list).count && (item = (list).items[item##_index], 1);       \
          item##_index++)

@@ -27,8 +27,9 @@ void suggest(Suggestion *suggestion, const char *candidate) {
   size_t length = strlen(suggestion->wanted);
   if (distance > MIN(length - 1, 2 + length / 8))
     return;
-  if (*suggestion->hint && distance >= suggestion->distance)
+  if (suggestion->best && distance >= suggestion->distance)
     return;
+  suggestion->best = candidate;
   suggestion->distance = distance;
   g_snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean '%s'?", candidate);
 }

@@ -6,8 +6,9 @@
 /* Start with `{.wanted = name}`. */
 typedef struct {
   const char *wanted;
+  const char *best; /* NULL while nothing is near */
   unsigned distance;
-  char hint[128]; /* "; did you mean 'x'?", or empty while nothing is near */
+  char hint[128]; /* "; did you mean 'x'?", or empty */
 } Suggestion;
 
 void suggest(Suggestion *suggestion, const char *candidate);

@@ -7,20 +7,11 @@ static const struct {
   const char *name;
   Dimension dimension;
 } named_units[] = {
-    {"dimensionless", {{0}}},
-    {"seconds", {{0, 0, 1}}},
-    {"hertz", {{0, 0, -1}}},
-    {"meters", {{0, 1}}},
-    {"amperes", {{0, 0, 0, 1}}},
-    {"coulombs", {{0, 0, 1, 1}}},
-    {"volts", {{1, 2, -3, -1}}},
-    {"ohms", {{1, 2, -3, -2}}},
-    {"siemens", {{-1, -2, 3, 2}}},
-    {"farads", {{-1, -2, 4, 2}}},
-    {"kelvin", {{0, 0, 0, 0, 1}}},
-    {"A/m^2", {{0, -2, 0, 1}}},
-    {"S/m^2", {{-1, -4, 3, 2}}},
-    {"mol/m^3", {{0, -3, 0, 0, 0, 1}}},
+    {"dimensionless", {{0}}},     {"seconds", {{0, 0, 1}}},           {"hertz", {{0, 0, -1}}},
+    {"meters", {{0, 1}}},         {"amperes", {{0, 0, 0, 1}}},        {"coulombs", {{0, 0, 1, 1}}},
+    {"volts", {{1, 2, -3, -1}}},  {"ohms", {{1, 2, -3, -2}}},         {"siemens", {{-1, -2, 3, 2}}},
+    {"farads", {{-1, -2, 4, 2}}}, {"kelvin", {{0, 0, 0, 0, 1}}},      {"A/m^2", {{0, -2, 0, 1}}},
+    {"S/m^2", {{-1, -4, 3, 2}}},  {"mol/m^3", {{0, -3, 0, 0, 0, 1}}},
 };
 
 bool dimension_equal(Dimension a, Dimension b) {

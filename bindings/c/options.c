@@ -1,0 +1,111 @@
+/* Options, read from text. */
+#include "bindings/c/internal.h"
+
+#include <string.h>
+
+clsnn_options *clsnn_options_new(void) {
+  Arena *arena = arena_new();
+  clsnn_options *options = ARENA_NEW(arena, clsnn_options, 1);
+  options->arena = arena;
+  return options;
+}
+
+void clsnn_options_free(clsnn_options *options) {
+  if (options)
+    arena_free(options->arena);
+}
+
+static List copy_texts(Arena *arena, const List *texts) {
+  List copy = {0};
+  FOR_EACH (const char, text, *texts)
+    list_add(arena, &copy, arena_strdup(arena, text));
+  return copy;
+}
+
+clsnn_options options_copy(Arena *arena, const clsnn_options *options) {
+  clsnn_options copy = options ? *options : (clsnn_options){0};
+  Settings *settings = &copy.settings;
+  const char **texts[] = {&copy.device, &copy.output, &settings->duration, &settings->dt,
+                          &settings->record_interval};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    *texts[i] = arena_strdup(arena, *texts[i]);
+  settings->records = copy_texts(arena, &settings->records);
+  settings->include_folders = copy_texts(arena, &settings->include_folders);
+  copy.arena = arena;
+  return copy;
+}
+
+/* "name" or "name=number", separated by commas. */
+static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
+  const struct {
+    const char *name;
+    unsigned *value;
+  } switches[] = {
+      {"no-merging", &tuning->no_merging},       {"no-inlining", &tuning->no_inlining},
+      {"gpu-shape", &tuning->gpu_shape},         {"owners", &tuning->owners},
+      {"group-size", &tuning->group_size},       {"window", &tuning->window},
+      {"global-inputs", &tuning->global_inputs}, {"plain-launches", &tuning->plain_launches},
+      {"impatient", &tuning->impatient},         {"small-log", &tuning->small_log}};
+  g_auto(GStrv) items = g_strsplit(text, ",", -1);
+  for (char **item = items; *item; item++) {
+    g_auto(GStrv) words = g_strsplit(*item, "=", 2);
+    size_t i = 0;
+    guint64 value = 1;
+    while (i < G_N_ELEMENTS(switches) && g_strcmp0(switches[i].name, words[0]) != 0)
+      i++;
+    if (i == G_N_ELEMENTS(switches) ||
+        (words[1] && !g_ascii_string_to_unsigned(words[1], 10, 0, 1 << 16, &value, NULL)))
+      return FAIL(error, ERROR_ARGUMENT, "there is no tuning switch '%s'", *item);
+    *switches[i].value = (unsigned)value;
+  }
+  return tuning->group_size % 32 == 0 ||
+         FAIL(error, ERROR_ARGUMENT, "group-size must be a multiple of 32");
+}
+
+static bool set_choice(clsnn_options *options, const char *name, const char *value,
+                       GError **error) {
+  Settings *settings = &options->settings;
+  if (g_str_equal(name, "seed"))
+    return (settings->has_seed =
+                g_ascii_string_to_unsigned(value, 10, 0, UINT64_MAX, &settings->seed, NULL)) ||
+           FAIL(error, ERROR_ARGUMENT, "the seed is '%s', which is not a whole number", value);
+  if (g_str_equal(name, "method"))
+    return (settings->method = method_named(value)) ||
+           FAIL(error, ERROR_ARGUMENT, "the method is '%s', not auto, euler or exact", value);
+  if (g_str_equal(name, "tuning"))
+    return set_tuning(&options->tuning, value, error);
+  if (!g_str_equal(name, "precision"))
+    return FAIL(error, ERROR_ARGUMENT, "there is no option '%s'", name);
+  options->precision = g_str_equal(value, "double")   ? PRECISION_DOUBLE
+                       : g_str_equal(value, "single") ? PRECISION_SINGLE
+                                                      : PRECISION_UNSET;
+  return options->precision ||
+         FAIL(error, ERROR_ARGUMENT, "the precision is '%s', not double or single", value);
+}
+
+clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const char *value,
+                               clsnn_error **error) {
+  Settings *settings = &options->settings;
+  const struct {
+    const char *name, **text;
+    List *list;
+  } plain[] = {{"duration", &settings->duration, NULL},
+               {"dt", &settings->dt, NULL},
+               {"record-interval", &settings->record_interval, NULL},
+               {"device", &options->device, NULL},
+               {"output", &options->output, NULL},
+               {"record", NULL, &settings->records},
+               {"include", NULL, &settings->include_folders}};
+  for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
+    if (!g_str_equal(name, plain[i].name))
+      continue;
+    if (plain[i].text)
+      *plain[i].text = arena_strdup(options->arena, value);
+    else
+      list_add(options->arena, plain[i].list, arena_strdup(options->arena, value));
+    return CLSNN_OK;
+  }
+  GError *failure = NULL;
+  set_choice(options, name, value, &failure);
+  return report(failure, error);
+}

@@ -1,0 +1,18 @@
+/* Turns a graph into a program for one device. It makes no OpenCL calls. */
+#pragma once
+
+#include "lib/graph/graph.h"
+#include "lib/runtime/program.h"
+
+typedef struct Plan Plan;
+
+/* Writes the source of `program`, which starts zeroed. */
+Plan *codegen_plan(const Graph *graph, Target target, Program *program, GError **error);
+
+/* Fills the program's buffers. */
+bool codegen_build(Plan *plan, GError **error);
+
+void codegen_free(Plan *plan);
+
+/* Roughly how long the model takes on such a device, in seconds. */
+double codegen_estimate(const Graph *graph, Target target);

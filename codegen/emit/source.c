@@ -1,0 +1,85 @@
+#include "codegen/emit/source.h"
+
+#include "codegen/emit/step.h"
+#include "codegen/emit/tape.h"
+#include "lib/base/embedded.h"
+
+extern const EmbeddedFile kernel_files[];
+
+static void define(GString *source, const char *name, unsigned value) {
+  g_string_append_printf(source, "#undef %s\n#define %s %u\n", name, name, value);
+}
+
+/* A macro that appends `suffix` to a name. */
+static void define_suffix(GString *source, const char *macro, const char *prefix, unsigned suffix) {
+  g_string_append_printf(source, "#undef %s\n#define %s(name) name", macro, macro);
+  if (*prefix || suffix > 1)
+    g_string_append_printf(source, "##%s%u", prefix, suffix);
+  g_string_append_c(source, '\n');
+}
+
+static void include(GString *source, const char *file) {
+  g_string_append(source, embedded_text(kernel_files, file));
+}
+
+static void use_width(GString *source, unsigned width) {
+  define(source, "WIDTH", width);
+  define_suffix(source, "V", "", width);
+}
+
+static void emit_settings(GString *source, const Plan *plan) {
+  const Target *target = &plan->target;
+  define(source, "SINGLE", target->single_precision);
+  define(source, "GPU", target->is_gpu);
+  define(source, "HAS_FMA", target->has_fma);
+  define(source, "GROUP_SIZE", plan->program->group_size);
+  define(source, "EVENTS", plan->has_events);
+  define(source, "PEERS", plan->has_peers);
+  define(source, "WEIGHTS", plan->has_weights);
+  define(source, "WIDE_INPUTS", plan->has_wide_inputs);
+  define(source, "LOCAL_INPUTS", plan->has_local_inputs);
+  define_suffix(source, "WIDE", "", target->vector_width);
+  g_string_append_printf(source, "#define FENCE() %s\n",
+                         target->fence ? target->fence : "mem_fence(CLK_GLOBAL_MEM_FENCE)");
+}
+
+static void emit_kind(GString *source, const Plan *plan, const Kind *kind, unsigned index) {
+  const Tape *tape = kind->tape;
+  use_width(source, kind->width);
+  define_suffix(source, "KIND", "_", index);
+  define(source, "LANES", kind->lanes);
+  define(source, "ARRAYS", tape->arrays.count);
+  define(source, "CONSTANTS", tape->constants.count);
+  define(source, "COLUMNS", tape->columns.count);
+  define(source, "STATES", tape->sections->states.count);
+  define(source, "FIELDS", section_fields(tape->sections));
+  define(source, "STAYS_IN_REGISTERS", kind->stays_in_registers);
+  include(source, "cell.cl");
+  emit_step(source, &plan->target, tape);
+  include(source, "tile.cl");
+}
+
+char *emit_source(const Plan *plan) {
+  GString *source = g_string_new(NULL);
+  emit_settings(source, plan);
+  include(source, "protocol.cl");
+  include(source, "prelude.cl");
+  include(source, "owner.cl");
+  include(source, plan->target.is_gpu ? "exchange_gpu.cl" : "exchange_cpu.cl");
+  for (unsigned width = 1;; width = plan->target.vector_width) {
+    use_width(source, width);
+    include(source, "random.cl");
+    include(source, "lanes.cl");
+    include(source, "exponential.cl");
+    if (width == plan->target.vector_width)
+      break;
+  }
+  FOR_EACH (const Kind, kind, plan->kinds)
+    emit_kind(source, plan, kind, kind_index);
+  g_string_append(source, "#define EACH_KIND(DO)");
+  for (unsigned i = 0; i < plan->kinds.count; i++)
+    g_string_append_printf(source, " DO(%u)", i);
+  g_string_append_c(source, '\n');
+  include(source, "advance.cl");
+  return g_string_free(source, FALSE);
+}

@@ -1,0 +1,269 @@
+#include "codegen/emit/step.h"
+
+#include "codegen/emit/tape.h"
+#include "codegen/symbolic/algebra.h"
+
+#include <math.h>
+
+typedef struct {
+  GString *source;
+  const Target *target;
+  const Tape *tape;
+  Arena *arena;
+  int depth;
+} Emitter;
+
+static const char *const spellings[] = {
+    [OP_ADD] = "+",         [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/",    [OP_LESS] = "<",
+    [OP_LESS_EQUAL] = "<=", [OP_EQUAL] = "==",   [OP_AND] = "&",       [OP_OR] = "|",
+    [OP_NOT] = "!",         [OP_EXP] = "exp",    [OP_EXPM1] = "expm1", [OP_EXPREL] = "exprel",
+    [OP_LINOID] = "linoid", [OP_LOG] = "log",    [OP_SQRT] = "sqrt",   [OP_SIN] = "sin",
+    [OP_COS] = "cos",       [OP_TAN] = "tan",    [OP_SINH] = "sinh",   [OP_COSH] = "cosh",
+    [OP_TANH] = "tanh",     [OP_ABS] = "fabs",   [OP_CEIL] = "ceil",   [OP_FLOOR] = "floor",
+    [OP_GAMMA] = "tgamma",  [OP_RESULT] = NULL,
+};
+
+#define TEXT(...) arena_printf(emitter->arena, __VA_ARGS__)
+
+G_GNUC_PRINTF(2, 3) static void line(Emitter *emitter, const char *format, ...) {
+  emitter->depth -= *format == '}';
+  g_string_append_printf(emitter->source, "%*s", 2 * emitter->depth, "");
+  va_list arguments;
+  va_start(arguments, format);
+  g_string_append_vprintf(emitter->source, format, arguments);
+  va_end(arguments);
+  emitter->depth += g_str_has_suffix(format, "{");
+  g_string_append_c(emitter->source, '\n');
+}
+
+static const char *literal(const Emitter *emitter, double value) {
+  const bool single = emitter->target->single_precision;
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  value = single ? (float)value : value;
+  if (!isfinite(value))
+    return isnan(value) ? "R(NAN)" : value > 0 ? "R(INFINITY)" : "R(-INFINITY)";
+  return TEXT("R(%s%s)", g_ascii_formatd(digits, sizeof digits, single ? "%.8e" : "%.16e", value),
+              single ? "f" : "");
+}
+
+/* Where the row that `scope` is at begins in an array. */
+static const char *address(const Emitter *emitter, unsigned scope, ArrayKind kind,
+                           const Table *table, unsigned index) {
+  return TEXT("at[%u] + %s * LANES", tape_array(emitter->tape, kind, table, index)->number,
+              scope > 0 ? "row" : "block");
+}
+
+static const char *field(const Emitter *emitter, unsigned scope, unsigned slot) {
+  const Section *section = &emitter->tape->sections[scope];
+  if (scope == 0)
+    return TEXT("cell->field[%u]", slot);
+  return TEXT("AT(real, self->reals, at[%u] + (row * %u + %u) * LANES)",
+              tape_array(emitter->tape, ARRAY_FIELDS, section->scope->table, 0)->number,
+              section_fields(section), slot);
+}
+
+static const char *name(const Emitter *emitter, const Expr *expr) {
+  expr = unheld(expr);
+  if (expr->op == OP_LITERAL)
+    return literal(emitter, expr->value);
+  if (expr->op == OP_RESULT)
+    return name(emitter, expr->operand[0]);
+  if (!expr_is_static(expr))
+    return TEXT("v%u", expr->id);
+  const unsigned slot = emitter->tape->nodes[expr->id].slot;
+  const char *value =
+      expr->op == OP_TRUTH ? literal(emitter, expr->value)
+      : expr->level == LEVEL_SHARED
+          ? TEXT("cell->constants[%u]", slot)
+          : field(emitter, expr->scope, emitter->tape->sections[expr->scope].states.count + slot);
+  return op_is_condition(expr->op) ? TEXT("(%s != 0)", value) : value;
+}
+
+/* NULL for a symbol that is no value of its own. */
+static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
+  const Symbol *symbol = symbol_of(emitter->tape->routine, leaf);
+  const Table *table = symbol->table;
+  switch (symbol->kind) {
+  case SYMBOL_STEP: return "R((real)clock.step)";
+  case SYMBOL_STATE: return field(emitter, leaf->scope, emitter->tape->nodes[leaf->id].slot);
+  case SYMBOL_INPUT:
+    return TEXT("TAKE(%s)", address(emitter, leaf->scope, ARRAY_INPUTS, table, symbol->index));
+  case SYMBOL_PEER:
+    return TEXT("PEER(%s)", address(emitter, leaf->scope, ARRAY_PEERS, table, symbol->index));
+  default: return NULL;
+  }
+}
+
+static const char *sum(const Emitter *emitter, const Expr *a, const Expr *b) {
+  for (int i = 0; i < 2; i++) {
+    const Expr *product = unheld(i ? a : b), *other = i ? b : a;
+    if (product->op == OP_MULTIPLY && !expr_is_static(product))
+      return TEXT("FMA(%s, %s, %s)", name(emitter, product->operand[0]),
+                  name(emitter, product->operand[1]), name(emitter, other));
+  }
+  return TEXT("%s + %s", name(emitter, a), name(emitter, b));
+}
+
+static const char *value_of(const Emitter *emitter, const Expr *expr) {
+  const Expr *const *x = expr->operand;
+  switch (expr->op) {
+  case OP_VARIABLE: return symbol_value(emitter, expr);
+  case OP_RANDOM:
+    return TEXT("RANDOM(%s, %u, %s)",
+                address(emitter, x[0]->scope, ARRAY_ELEMENTS,
+                        symbol_of(emitter->tape->routine, x[0])->table, 0),
+                expr->index, name(emitter, x[1]));
+  case OP_TIMETABLE: return TEXT("TIMETABLE(%s)", name(emitter, x[0]));
+  case OP_ADD: return sum(emitter, x[0], x[1]);
+  case OP_POWER: return TEXT("pow(%s, %s)", name(emitter, x[0]), name(emitter, x[1]));
+  case OP_SELECT:
+    return TEXT("%s ? %s : %s", name(emitter, x[0]), name(emitter, x[1]), name(emitter, x[2]));
+  default: break;
+  }
+  if (x[1])
+    return TEXT("%s %s %s", name(emitter, x[0]), spellings[expr->op], name(emitter, x[1]));
+  return TEXT(op_is_exponential(expr->op) ? "V(own_%s)(%s)" : "%s(%s)", spellings[expr->op],
+              name(emitter, x[0]));
+}
+
+static void emit_value(Emitter *emitter, const Expr *expr) {
+  const Node *node = &emitter->tape->nodes[expr->id];
+  const char *value = value_of(emitter, expr);
+  if (value && op_is_slow(expr->op) && node->guard)
+    value = TEXT("ANY(%s%s) ? %s : R(0)", node->guard_value ? "" : "!", name(emitter, node->guard),
+                 value);
+  if (value)
+    line(emitter, "const %s v%u = %s;", op_is_condition(expr->op) ? "vmask" : "vreal", expr->id,
+         value);
+}
+
+/* Emits the exponentials that start at `items` as one vector, and returns how many it took. */
+static unsigned emit_pack(Emitter *emitter, Item *const *items, unsigned available) {
+  const unsigned width = emitter->target->vector_width, pack = items[0]->expr->id;
+  unsigned count = 0;
+  while (count < MIN(width, available) && items[count]->expr &&
+         op_is_exponential(items[count]->expr->op) && items[count]->stage == items[0]->stage)
+    count++;
+  if (count == 1) {
+    emit_value(emitter, items[0]->expr);
+    return 1;
+  }
+  g_autoptr(GString) lanes = g_string_new(NULL);
+  for (unsigned i = 0; i < width; i++)
+    g_string_append_printf(lanes, "%s%s", i ? ", " : "",
+                           i < count ? name(emitter, items[i]->expr->operand[0]) : "R(1)");
+  line(emitter, "const WIDE(real) pack%u = (WIDE(real))(%s);", pack, lanes->str);
+  bool is_done[OP_LINOID + 1] = {false};
+  for (unsigned i = 0; i < count; i++) {
+    const char *function = spellings[items[i]->expr->op];
+    if (!is_done[items[i]->expr->op])
+      line(emitter, "const WIDE(real) %s%u = WIDE(own_%s)(pack%u);", function, pack, function,
+           pack);
+    is_done[items[i]->expr->op] = true;
+    line(emitter, "const vreal v%u = %s%u.s%x;", items[i]->expr->id, function, pack, i);
+  }
+  return count;
+}
+
+/* One test of the sum covers all of a table's variables; which one failed is found only then. */
+static void emit_checks(Emitter *emitter, const Scope *scope, unsigned first, unsigned end) {
+  g_autoptr(GString) total = g_string_new(NULL), culprit = g_string_new(NULL);
+  const Table *table = NULL;
+  for (unsigned i = first; i < end; i++) {
+    const Effect *effect = scope->effects.items[i];
+    if (effect->kind != EFFECT_CHECK)
+      continue;
+    const char *value = name(emitter, effect->value);
+    g_string_append_printf(total, "%s%s", table ? " + " : "", value);
+    g_string_append_printf(culprit, "BROKEN(%s) ? R(%u) : ", value, effect->index);
+    table = effect->table;
+  }
+  if (table)
+    line(emitter, "CHECK(%s, %s, %sR(-1));", total->str,
+         address(emitter, scope->id, ARRAY_ELEMENTS, table, 0), culprit->str);
+}
+
+static void emit_effect(Emitter *emitter, const Scope *scope, const Effect *effect) {
+  const Tape *tape = emitter->tape;
+  const char *value = effect->value ? name(emitter, effect->value) : "R(1)";
+  if (effect->kind == EFFECT_RECORD && scope->id == 0)
+    line(emitter, "RECORD(cell->column[%d], %s);", list_find(&tape->columns, effect), value);
+  else if (effect->kind == EFFECT_RECORD)
+    line(emitter, "RECORD(self->words[at[%u] + row], %s);",
+         tape_array(tape, ARRAY_COLUMNS, effect->table, effect->index)->number, value);
+  else if (effect->kind == EFFECT_PUBLISH)
+    line(emitter, "PUBLISH(%s, %s);",
+         address(emitter, scope->id, ARRAY_PUBLISHED, effect->table, effect->index), value);
+  else if (effect->kind == EFFECT_EMIT)
+    line(emitter, "EMIT(%s, %s, %s);", name(emitter, effect->condition),
+         address(emitter, scope->id, ARRAY_SOURCES, effect->table, effect->index), value);
+}
+
+static void emit_effects(Emitter *emitter, const Scope *scope) {
+  unsigned first = 0;
+  FOR_EACH (const Effect, effect, scope->effects) {
+    emit_effect(emitter, scope, effect);
+    const unsigned next = effect_index + 1;
+    if (next == scope->effects.count ||
+        ((const Effect *)scope->effects.items[next])->table != effect->table) {
+      emit_checks(emitter, scope, first, next);
+      first = next;
+    }
+  }
+}
+
+static void emit_loop(Emitter *emitter, const Section *section);
+
+static void emit_items(Emitter *emitter, const Section *section, unsigned first, unsigned end) {
+  Item *const *items = (Item *const *)section->items.items;
+  for (unsigned i = first; i < end; i++) {
+    if (!items[i]->expr)
+      emit_loop(emitter, items[i]->loop);
+    else if (emitter->tape->packs && section->scope->id == 0 &&
+             op_is_exponential(items[i]->expr->op))
+      i += emit_pack(emitter, items + i, end - i) - 1;
+    else
+      emit_value(emitter, items[i]->expr);
+  }
+}
+
+static void emit_round(Emitter *emitter, const Section *section) {
+  const Scope *scope = section->scope;
+  emit_items(emitter, section, 0, section->test_at);
+  if (scope->condition)
+    line(emitter, "if (!ANY(%s)) break;", name(emitter, scope->condition));
+  emit_items(emitter, section, section->test_at, section->items.count);
+  emit_effects(emitter, scope);
+  FOR_EACH (const Expr, result, section->results)
+    if (result->op != OP_RESULT)
+      line(emitter, "v%u %s= %s;", result->id, result->op == OP_SUM ? "+" : "*",
+           name(emitter, result->operand[0]));
+  FOR_EACH (const Symbol, state, section->states)
+    line(emitter, "%s = %s;",
+         scope->condition ? name(emitter, state->leaf) : field(emitter, scope->id, state_index),
+         name(emitter, state->next));
+}
+
+static void emit_loop(Emitter *emitter, const Section *section) {
+  const Scope *scope = section->scope;
+  if (scope->condition) {
+    FOR_EACH (const Symbol, carried, section->states)
+      line(emitter, "vreal v%u = %s;", carried->leaf->id, name(emitter, carried->initial));
+    line(emitter, "for (;;) {");
+  } else {
+    FOR_EACH (const Expr, result, section->results)
+      line(emitter, "vreal v%u = R(%d);", result->id, result->op == OP_PRODUCT);
+    line(emitter, "EACH_ROW(at[%u]) {",
+         tape_array(emitter->tape, ARRAY_ROWS, scope->table, 0)->number);
+  }
+  emit_round(emitter, section);
+  line(emitter, "}");
+}
+
+void emit_step(GString *source, const Target *target, const Tape *tape) {
+  g_autoptr(Arena) arena = arena_new();
+  Emitter emitter = {source, target, tape, arena, 0};
+  line(&emitter, "STEP {");
+  emit_round(&emitter, tape->sections);
+  line(&emitter, "}");
+}

@@ -1,0 +1,6 @@
+/* Writes a kind's tape as the body of an OpenCL C function. No text of the user's reaches it. */
+#pragma once
+
+#include "codegen/plan/plan.h"
+
+void emit_step(GString *source, const Target *target, const Tape *tape);

@@ -1,0 +1,33 @@
+/* Guesses how long a model takes on a device, to choose between devices. */
+#include "codegen/codegen.h"
+
+#include <math.h>
+
+/* Opening a GPU takes a while, and each of its steps a latency that no size of model hides. */
+static const double gpu_opening_s = 0.5, gpu_exchange_s = 1.5e-6;
+static const double gpu_s_per_serial_operation = 3e-9, gpu_operations_per_unit = 5e10;
+static const double cpu_s_per_operation = 0.2e-9, cpu_exchange_s = 0.3e-6;
+/* Delivering the events of a synapse at an ordinary rate, in operations for each step. */
+static const double synapse_operations = 0.1;
+
+double codegen_estimate(const Graph *graph, Target target) {
+  double total = (double)graph->synapse_count * synapse_operations, longest = 0;
+  FOR_EACH (const Group, group, graph->groups) {
+    /* Most synapses that take events are merged. */
+    const uint32_t count =
+        group->host && !group->peer ? MIN(group->count, group->host->count) : group->count;
+    const double cost = mechanism_cost(group->mechanism);
+    total += cost * count;
+    longest = MAX(longest, cost);
+  }
+  const bool is_coupled = graph->synapse_count > 0;
+  double step = 0;
+  if (target.is_gpu)
+    step =
+        is_coupled * gpu_exchange_s + longest * gpu_s_per_serial_operation +
+        total * (target.single_precision ? 1 : 2) / gpu_operations_per_unit / target.compute_units;
+  else
+    step = is_coupled * cpu_exchange_s +
+           cpu_s_per_operation * MAX(longest, total / target.vector_width / target.compute_units);
+  return target.is_gpu * gpu_opening_s + step * graph->recording.steps;
+}

@@ -1,0 +1,212 @@
+/* Sorts populations into kinds, and what is attached to them into tables. */
+#include "codegen/plan/merge.h"
+
+#include <string.h>
+
+/* A population this large has code for just the mechanisms that are attached to it. Smaller ones
+ * share code with all others of their cell, which fills vectors and shortens compilation. */
+enum { LARGE_POPULATION = 512 };
+/* Up to this many merged synapses of one mechanism are written out, and more are looped over. */
+enum { MOST_INLINE_SETS = 4 };
+
+/* A part, and which of its kind's tables it belongs in. */
+typedef struct {
+  Part part;
+  const char *key;
+  Merging merging;
+} Entry;
+
+typedef struct {
+  Plan *plan;
+  List *attached;       /* by group: Group */
+  List *observed;       /* by group: the elements that are recorded, plus one */
+  GHashTable *mergings; /* by binding */
+  GHashTable *kinds;    /* by key */
+  GHashTable *tables;   /* by kind and key */
+} Sorter;
+
+/* Equal for groups that the same code can step. */
+static char *binding_of(Arena *arena, const Group *group) {
+  GString *key = g_string_new(NULL);
+  g_string_printf(key, "%u", group->mechanism->id);
+  FOR_EACH (const Variable, variable, group->mechanism->variables)
+    if (variable->role == ROLE_HOST)
+      g_string_append_printf(key, "<%u", group->links[variable_index]);
+  FOR_EACH (const Contribution, contribution, group->contributions)
+    g_string_append_printf(key, ">%u=%u", contribution->gathered, contribution->variable);
+  return arena_own(arena, g_string_free(key, FALSE), g_free);
+}
+
+static Merging merging_of(Sorter *sorter, const Group *group, const char *binding) {
+  FOR_EACH (const Variable, variable, group->mechanism->variables)
+    if (group->arrays[variable_index] && variable->role != ROLE_WEIGHT)
+      return MERGE_NEVER;
+  FOR_EACH (const Contribution, contribution, group->contributions)
+    if (mechanism_variable(group->host->mechanism, contribution->gathered)->role != ROLE_SUM)
+      return MERGE_NEVER;
+  if (group->peer || sorter->plan->target.tuning.no_merging)
+    return MERGE_NEVER;
+  void *merging = NULL;
+  if (!g_hash_table_lookup_extended(sorter->mergings, binding, NULL, &merging)) {
+    merging = GUINT_TO_POINTER(merge_analyse(group, &sorter->plan->usages[group->mechanism->id]));
+    g_hash_table_insert(sorter->mergings, (void *)binding, merging);
+  }
+  return GPOINTER_TO_UINT(merging);
+}
+
+static bool same_parameters(const Group *a, const Group *b) {
+  FOR_EACH (const Variable, variable, a->mechanism->variables)
+    if (variable->role == ROLE_PARAMETER && a->values[variable_index] != b->values[variable_index])
+      return false;
+  return true;
+}
+
+static void add_entry(Arena *arena, List *entries, Entry entry) {
+  list_add(arena, entries, arena_copy(arena, &entry, sizeof entry));
+}
+
+/* Numbers the distinct sets of parameters, and returns how many there are. It gives up beyond
+ * `most`. */
+static unsigned number_sets(Arena *arena, const List *groups, unsigned *rows, uint64_t most) {
+  List sets = {0};
+  FOR_EACH (const Group, group, *groups) {
+    unsigned row = 0;
+    while (row < sets.count && !same_parameters(sets.items[row], group))
+      row++;
+    if (row == sets.count && list_add(arena, &sets, group) >= most)
+      break;
+    rows[group_index] = row;
+  }
+  return sets.count;
+}
+
+/* `groups` have one binding, and can be merged. That gives every cell every set of parameters,
+ * which does not pay where there are more of those than synapses. */
+static void add_mergeable(Sorter *sorter, const List *groups, Entry entry, List *entries) {
+  Arena *arena = sorter->plan->arena;
+  const char *binding = entry.key;
+  uint64_t synapses = 0;
+  FOR_EACH (const Group, group, *groups)
+    synapses += group->count;
+  const uint64_t most = MAX(MOST_INLINE_SETS, synapses / entry.part.group->host->count);
+  unsigned *rows = ARENA_NEW(arena, unsigned, groups->count);
+  const unsigned sets = number_sets(arena, groups, rows, most);
+  FOR_EACH (const Group, group, *groups) {
+    const unsigned row = rows[group_index];
+    if (sets > most) {
+      add_entry(arena, entries, (Entry){{group, NONE, 0, 0}, binding, MERGE_NEVER});
+      continue;
+    }
+    FOR_EACH (void, element, sorter->observed[group->id])
+      add_entry(arena, entries,
+                (Entry){{group, GPOINTER_TO_UINT(element) - 1, 0, 0}, binding, MERGE_NEVER});
+    entry.part = (Part){group, NONE, 0, sets > MOST_INLINE_SETS ? row : 0};
+    entry.key = arena_printf(arena, "%s merged %u", binding, sets > MOST_INLINE_SETS ? NONE : row);
+    if (sorter->observed[group->id].count < group->count)
+      add_entry(arena, entries, entry);
+  }
+}
+
+static List entries_of(Sorter *sorter, const Group *population) {
+  Arena *arena = sorter->plan->arena;
+  List entries = {0}, firsts = {0};
+  g_autoptr(GHashTable) mergeable = g_hash_table_new(g_str_hash, g_str_equal);
+  FOR_EACH (const Group, group, sorter->attached[population->id]) {
+    const char *binding = binding_of(arena, group);
+    const Entry entry = {{group, NONE, 0, 0}, binding, merging_of(sorter, group, binding)};
+    List *alike = g_hash_table_lookup(mergeable, binding);
+    if (entry.merging == MERGE_NEVER) {
+      add_entry(arena, &entries, entry);
+      continue;
+    }
+    if (!alike) {
+      g_hash_table_insert(mergeable, (void *)binding, alike = ARENA_NEW(arena, List, 1));
+      add_entry(arena, &firsts, entry);
+    }
+    list_add(arena, alike, group);
+  }
+  FOR_EACH (const Entry, first, firsts)
+    add_mergeable(sorter, g_hash_table_lookup(mergeable, first->key), *first, &entries);
+  return entries;
+}
+
+static Table *add_table(Plan *plan, Kind *kind, const Mechanism *mechanism, Merging merging) {
+  Table *table = ARENA_NEW(plan->arena, Table, 1);
+  *table = (Table){mechanism, &plan->usages[mechanism->id], kind,
+                   .is_merged = merging != MERGE_NEVER, .is_weighted = merging == MERGE_BY_WEIGHT};
+  list_add(plan->arena, &kind->tables, table);
+  return table;
+}
+
+static int compare_keys(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static Kind *kind_for(Sorter *sorter, const Group *population, const List *entries) {
+  Plan *plan = sorter->plan;
+  g_autoptr(GPtrArray) keys = g_ptr_array_new();
+  if (population->count >= LARGE_POPULATION)
+    FOR_EACH (const Entry, entry, *entries)
+      g_ptr_array_add(keys, (void *)entry->key);
+  g_ptr_array_sort(keys, compare_keys);
+  g_autoptr(GString) key = g_string_new(population->count >= LARGE_POPULATION ? "large " : "");
+  g_string_append_printf(key, "%u", population->mechanism->id);
+  for (unsigned i = 0; i < keys->len; i++)
+    if (i == 0 || !g_str_equal(keys->pdata[i - 1], keys->pdata[i]))
+      g_string_append_printf(key, ", %s", (const char *)keys->pdata[i]);
+  Kind *kind = g_hash_table_lookup(sorter->kinds, key->str);
+  if (!kind) {
+    kind = ARENA_NEW(plan->arena, Kind, 1);
+    add_table(plan, kind, population->mechanism, MERGE_NEVER);
+    list_add(plan->arena, &plan->kinds, kind);
+    g_hash_table_insert(sorter->kinds, arena_strdup(plan->arena, key->str), kind);
+  }
+  return kind;
+}
+
+static void add_population(Sorter *sorter, const Group *population) {
+  Arena *arena = sorter->plan->arena;
+  const List entries = entries_of(sorter, population);
+  Kind *kind = kind_for(sorter, population, &entries);
+  const Part cells = {population, NONE, list_add(arena, &kind->populations, population), 0};
+  list_add(arena, &((Table *)kind->tables.items[0])->parts,
+           arena_copy(arena, &cells, sizeof cells));
+  FOR_EACH (Entry, entry, entries) {
+    char *key = arena_printf(arena, "%p %s", (void *)kind, entry->key);
+    Table *table = g_hash_table_lookup(sorter->tables, key);
+    if (!table) {
+      table = add_table(sorter->plan, kind, entry->part.group->mechanism, entry->merging);
+      g_hash_table_insert(sorter->tables, key, table);
+    }
+    entry->part.population = cells.population;
+    list_add(arena, &table->parts, &entry->part);
+  }
+}
+
+static void observe(Sorter *sorter, GHashTable *seen, const Group *group, uint32_t element) {
+  if (group->host && g_hash_table_add(seen, GUINT_TO_POINTER(group->first_element + element)))
+    list_add(sorter->plan->arena, &sorter->observed[group->id], GUINT_TO_POINTER(element + 1));
+}
+
+bool plan_kinds(Plan *plan, GError **error) {
+  const Graph *graph = plan->graph;
+  Arena *arena = plan->arena;
+  Sorter sorter = {plan,
+                   ARENA_NEW(arena, List, graph->groups.count),
+                   ARENA_NEW(arena, List, graph->groups.count),
+                   arena_dictionary(arena),
+                   arena_dictionary(arena),
+                   arena_dictionary(arena)};
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  FOR_EACH (const Trace, trace, graph->recording.traces)
+    observe(&sorter, seen, trace->group, trace->element);
+  FOR_EACH (const TrainSet, set, graph->recording.train_sets)
+    observe(&sorter, seen, set->group, set->first_element);
+  FOR_EACH (const Group, group, graph->groups)
+    if (group->host && group->count > 0)
+      list_add(arena, &sorter.attached[group->host->id], group);
+  FOR_EACH (const Group, group, graph->groups)
+    if (!group->host && group->count > 0)
+      add_population(&sorter, group);
+  return plan->kinds.count > 0 || FAIL(error, ERROR_MODEL, "the model has no cells");
+}

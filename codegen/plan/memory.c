@@ -1,0 +1,192 @@
+/* Lays out the reals and the words, and fills in all that is not a value of the model. */
+#include "codegen/plan/synapse.h"
+
+#include <string.h>
+
+enum { ALIGNMENT = 32 }; /* the most lanes that a row has */
+
+typedef struct {
+  Plan *plan;
+  uint64_t reals, words, published, sources;
+  uint32_t *word;
+} Layout;
+
+static uint32_t reserve(uint64_t *used, uint64_t count, unsigned alignment) {
+  *used += -*used % alignment + count;
+  return (uint32_t)(*used - count);
+}
+
+static void reserve_array(Layout *layout, const Kind *kind, Array *array) {
+  const Tape *tape = kind->tape;
+  const uint64_t size = array->table ? array->table->size : 0;
+  uint64_t *space = &layout->words, count = size;
+  switch (array->kind) {
+  case ARRAY_BLOCKS: count = (uint64_t)kind->blocks * (1 + tape->columns.count); break;
+  case ARRAY_ROWS: count = kind->blocks + 1; break;
+  case ARRAY_COLUMNS: count = size / kind->lanes; break;
+  case ARRAY_FIELDS:
+    space = &layout->reals;
+    count = size * section_fields(tape_section(tape, array->table));
+    break;
+  case ARRAY_PUBLISHED: space = &layout->published; break;
+  case ARRAY_SOURCES: space = &layout->sources; break;
+  case ARRAY_INPUTS: return;
+  default: break;
+  }
+  array->base = reserve(space, count, space == &layout->sources ? 1 : kind->lanes);
+}
+
+/* Blocks that lie within one population share its constants. */
+static void assign_constants(Layout *layout, const Kind *kind) {
+  const Tape *tape = kind->tape;
+  uint32_t constants = 0;
+  unsigned previous = NONE;
+  for (uint32_t block = 0; block < kind->blocks; block++) {
+    const unsigned first = population_at(kind, block * kind->lanes);
+    const bool is_pure = first == population_at(kind, (block + 1) * kind->lanes - 1);
+    if (!is_pure || first != previous)
+      constants =
+          reserve(&layout->reals, (uint64_t)tape->constants.count * kind->lanes, kind->lanes);
+    previous = is_pure ? first : NONE;
+    *block_words(layout->plan, kind, block) = constants;
+  }
+}
+
+uint32_t published_at(const Plan *plan, Member reader, unsigned variable) {
+  const Member source = peer_source(reader.group, reader.element, &variable);
+  const Seat seat = plan_seat(plan, source.group, source.element);
+  const Table *table = plan_table(plan, seat);
+  return tape_array(table->kind->tape, ARRAY_PUBLISHED, table, variable)->base + seat.position;
+}
+
+static void fill_array(const Layout *layout, const Kind *kind, const Array *array) {
+  const Table *table = array->table;
+  uint32_t *word = layout->word + array->base;
+  if (array->kind == ARRAY_ROWS)
+    memcpy(word, table->first_row, (kind->blocks + 1) * sizeof *word);
+  if (array->kind != ARRAY_ELEMENTS && array->kind != ARRAY_PEERS)
+    return;
+  for (uint32_t i = 0; i < table->size; i++) {
+    const Member member = table->members[i];
+    if (array->kind == ARRAY_PEERS)
+      word[i] = member.group ? published_at(layout->plan, member, array->index) : 0;
+    else if (member.group)
+      word[i] = member.group->first_element + member.element;
+  }
+}
+
+static uint32_t tile_words(const Tile *tile) {
+  return sizeof(TileHead) / sizeof(uint32_t) + tile->kind->tape->arrays.count;
+}
+
+static void fill_tiles(const Layout *layout, uint32_t at) {
+  Plan *plan = layout->plan;
+  FOR_EACH (const Tile, tile, plan->tiles) {
+    Share *share = &plan->shares[tile->owner];
+    if (share->tile_count++ == 0)
+      share->tiles = at;
+    const TileHead head = {tile->kind_index, tile_words(tile), tile->first_block, tile->end_block};
+    memcpy(layout->word + at, &head, sizeof head);
+    at += sizeof head / sizeof(uint32_t);
+    FOR_EACH (const Array, array, tile->kind->tape->arrays)
+      layout->word[at++] = array->kind == ARRAY_INPUTS ? tile->inputs[array_index] : array->base;
+  }
+  memcpy(layout->word, plan->shares, plan->program->launch.owners * sizeof(Share));
+}
+
+/* A row that has a traced element is recorded whole. */
+static void assign_columns(const Layout *layout) {
+  const Plan *plan = layout->plan;
+  uint64_t width = 0;
+  unsigned alignment = 1;
+  FOR_EACH (const Trace, trace, plan->graph->recording.traces) {
+    const Seat seat = plan_seat(plan, trace->group, trace->element);
+    const Table *table = plan_table(plan, seat);
+    const Kind *kind = table->kind;
+    const uint32_t row = seat.position / kind->lanes;
+    const Array *columns = tape_array(kind->tape, ARRAY_COLUMNS, table, trace->variable);
+    const Effect *effect = tape_effect(kind->tape, EFFECT_RECORD, table, trace->variable);
+    uint32_t *column =
+        columns ? layout->word + columns->base + row
+                : block_words(plan, kind, row) + 1 + list_find(&kind->tape->columns, effect);
+    if (*column == NONE)
+      *column = reserve(&width, kind->lanes, kind->width);
+    alignment = MAX(alignment, kind->width);
+    plan->program->columns[trace_index] = *column + seat.position % kind->lanes;
+  }
+  plan->program->launch.trace_width = reserve(&width, 0, alignment);
+}
+
+static void assign_trains(const Plan *plan) {
+  Program *program = plan->program;
+  memset(program->trains, 0xFF, program->source_count * sizeof(uint32_t));
+  FOR_EACH (const TrainSet, set, plan->graph->recording.train_sets) {
+    if (set->count == 0)
+      continue;
+    const Seat first = plan_seat(plan, set->group, set->first_element);
+    const Table *table = plan_table(plan, first);
+    const Array *sources = tape_array(table->kind->tape, ARRAY_SOURCES, table, set->port);
+    for (uint32_t i = 0; i < set->count; i++)
+      program->trains[sources->base + first.position + i] = set->first_train + i;
+  }
+}
+
+static bool allocate(Contents *buffer, uint64_t count, size_t size, const char *what,
+                     GError **error) {
+  if (count >= UINT32_MAX)
+    return FAIL(error, ERROR_UNSUPPORTED, "%s need over %u values", what, UINT32_MAX - 1);
+  *buffer = (Contents){try_alloc(count, size, what, error), count * size};
+  return buffer->data != NULL;
+}
+
+static bool size_exchange(Layout *layout, GError **error) {
+  Plan *plan = layout->plan;
+  Program *program = plan->program;
+  Launch *launch = &program->launch;
+  uint64_t inputs = 0;
+  for (uint32_t i = 0; i < launch->owners; i++)
+    plan->shares[i].inputs =
+        reserve(&inputs, (uint64_t)plan->shares[i].input_count * launch->slots, ALIGNMENT);
+  if (inputs >= UINT32_MAX || layout->sources >= INT32_MAX)
+    return FAIL(error, ERROR_UNSUPPORTED, "the model has too many cells for its longest delay");
+  program->buffers[BUFFER_INPUTS].size = inputs * (plan->has_wide_inputs ? 8 : 4);
+  program->buffers[BUFFER_MAIL].size = 2 * sizeof(Event) * launch->owners * launch->mailbox_size;
+  program->source_count = (uint32_t)layout->sources;
+  launch->count_shift = MAX(launch->count_shift, g_bit_storage(program->source_count));
+  launch->published_size = reserve(&layout->published, 0, ALIGNMENT);
+  launch->published = reserve(&layout->reals, 2 * layout->published, ALIGNMENT);
+  launch->timetable = reserve(&layout->reals, plan->graph->timetable->len, 1);
+  if (plan->target.single_precision && plan->graph->timetable->len > 1 << 24)
+    return FAIL(error, ERROR_UNSUPPORTED, "over %d listed spike times need double precision",
+                1 << 24);
+  const unsigned traces = plan->graph->recording.traces.count;
+  return (program->trains = try_alloc(program->source_count, sizeof(uint32_t), "cells", error)) &&
+         (program->columns = try_alloc(traces, sizeof(uint32_t), "traces", error)) &&
+         (program->first_row = try_alloc(traces, sizeof(double), "traces", error));
+}
+
+bool plan_memory(Plan *plan, GError **error) {
+  Program *program = plan->program;
+  Layout layout = {plan, .words = program->launch.owners * sizeof(Share) / sizeof(uint32_t)};
+  const uint32_t tiles = (uint32_t)layout.words;
+  FOR_EACH (const Tile, tile, plan->tiles)
+    layout.words += tile_words(tile);
+  FOR_EACH (const Kind, kind, plan->kinds)
+    FOR_EACH (Array, array, kind->tape->arrays)
+      reserve_array(&layout, kind, array);
+  Contents *words = &program->buffers[BUFFER_WORDS];
+  if (!size_exchange(&layout, error) ||
+      !allocate(words, layout.words, sizeof(uint32_t), "the cells' indices", error))
+    return false;
+  layout.word = memset(words->data, 0xFF, words->size);
+  fill_tiles(&layout, tiles);
+  FOR_EACH (const Kind, kind, plan->kinds) {
+    assign_constants(&layout, kind);
+    FOR_EACH (const Array, array, kind->tape->arrays)
+      fill_array(&layout, kind, array);
+  }
+  assign_columns(&layout);
+  assign_trains(plan);
+  return allocate(&program->buffers[BUFFER_REALS], layout.reals, program_real_size(program),
+                  "the cells' variables", error);
+}

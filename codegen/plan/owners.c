@@ -1,0 +1,224 @@
+/* Shares the blocks out among owners, and picks the schedule. */
+#include "codegen/emit/tape.h"
+#include "codegen/plan/plan.h"
+
+#include <math.h>
+
+/* Rough figures, which steer only the speed. */
+static const double cpu_ns_per_operation = 0.15;
+static const double cpu_ns_per_partner = 60;    /* reading another core's mailbox */
+static const double cpu_ns_per_launch = 50e3;   /* waking every thread */
+static const double cpu_ns_per_synapse = 0.004; /* in a step, at some 20 Hz */
+
+enum {
+  LONGEST_WINDOW = 256,
+  EVENTS_IN_A_WINDOW = 1 << 22, /* at most, unless one step alone can have more */
+  FREE_GROUP_SIZE = 128,
+  LEAST_COUPLED_GROUP_SIZE = 256,
+  RESERVED_LOCAL_BYTES = 5 * 1024, /* for the kernel's own queue */
+};
+
+static bool is_coupled(const Plan *plan) {
+  return plan->has_events || plan->has_peers;
+}
+
+/* The positions of `table` that belong to some blocks. */
+static uint64_t positions(const Table *table, uint32_t first_block, uint32_t end_block) {
+  return (uint64_t)(table->first_row[end_block] - table->first_row[first_block]) *
+         table->kind->lanes;
+}
+
+static uint64_t sources_in(const Kind *kind, uint32_t first_block, uint32_t end_block) {
+  uint64_t count = 0;
+  FOR_EACH (const Array, array, kind->tape->arrays)
+    if (array->kind == ARRAY_SOURCES)
+      count += positions(array->table, first_block, end_block);
+  return count;
+}
+
+static void add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
+                     uint32_t end) {
+  const Kind *kind = plan->kinds.items[kind_index];
+  const Tile tile = {kind,  kind_index, owner,
+                     first, end,        ARENA_NEW(plan->arena, uint32_t, kind->tape->arrays.count)};
+  list_add(plan->arena, &plan->tiles, arena_copy(plan->arena, &tile, sizeof tile));
+  plan->program->launch.owners = owner + 1;
+}
+
+/* The operations for one step of each block, by kind. */
+static double **block_costs(Plan *plan, Arena *arena, double *total) {
+  double **costs = ARENA_NEW(arena, double *, plan->kinds.count);
+  FOR_EACH (const Kind, kind, plan->kinds) {
+    costs[kind_index] = ARENA_NEW(arena, double, kind->blocks);
+    FOR_EACH (const Table, table, kind->tables) {
+      if (table_index > 0 && table->is_inline)
+        continue;
+      const double cost = section_cost(kind->tape, tape_section(kind->tape, table)) + 4;
+      for (uint32_t block = 0; block < kind->blocks; block++)
+        costs[kind_index][block] += cost * (table->first_row[block + 1] - table->first_row[block]);
+      *total += cost * table->first_row[kind->blocks];
+    }
+  }
+  return costs;
+}
+
+static unsigned cpu_threads(const Plan *plan, double epoch_ns) {
+  const Target *target = &plan->target;
+  if (target->tuning.owners)
+    return target->tuning.owners;
+  const double partner_ns = target->fence ? cpu_ns_per_partner : cpu_ns_per_launch;
+  const double best = is_coupled(plan) ? sqrt(epoch_ns / partner_ns / 4) : target->compute_units;
+  return (unsigned)CLAMP(best, 1, target->compute_units);
+}
+
+/* A core has one work-item, and takes a stretch of blocks of about equal cost. */
+static void share_among_cores(Plan *plan) {
+  g_autoptr(Arena) arena = arena_new();
+  Program *program = plan->program;
+  double total = 0, done = 0;
+  double **costs = block_costs(plan, arena, &total);
+  const double epoch_ns = program->launch.window *
+                          (total * cpu_ns_per_operation + plan->synapse_count * cpu_ns_per_synapse);
+  const unsigned threads = cpu_threads(plan, epoch_ns);
+  uint32_t owner = 0;
+  FOR_EACH (const Kind, kind, plan->kinds) {
+    uint32_t first = 0;
+    for (uint32_t block = 0; block < kind->blocks; block++) {
+      const double cost = costs[kind_index][block];
+      if (done > 0 && owner + 1 < threads && done + cost / 2 > total * (owner + 1) / threads) {
+        if (block > first)
+          add_tile(plan, kind_index, owner, first, block);
+        first = block;
+        owner++;
+      }
+      done += cost;
+    }
+    add_tile(plan, kind_index, owner, first, kind->blocks);
+  }
+  program->group_size = 1;
+  program->fallback = epoch_ns > 2 * cpu_ns_per_launch ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
+}
+
+/* Larger groups leave each work-item fewer registers. */
+static unsigned largest_group(const Plan *plan) {
+  unsigned values = 0;
+  FOR_EACH (const Kind, kind, plan->kinds)
+    values = MAX(values, kind->tape->constants.count + 2 * section_fields(kind->tape->sections));
+  const unsigned words = values * (plan->target.single_precision ? 1 : 2);
+  const unsigned wanted = words <= 32 ? 1024 : words <= 96 ? 512 : 256;
+  return MIN(wanted, 1U << g_bit_nth_msf(plan->target.largest_group, -1));
+}
+
+static uint64_t padded_cells(const Kind *kind) {
+  return (uint64_t)kind->blocks * kind->lanes;
+}
+
+/* Coupled groups must all be resident, so there is at most one for each compute unit. */
+static uint64_t cells_per_group(const Plan *plan) {
+  const Target *target = &plan->target;
+  const unsigned groups = target->tuning.owners ? target->tuning.owners : target->compute_units;
+  uint64_t cells = 0;
+  FOR_EACH (const Kind, kind, plan->kinds)
+    cells += padded_cells(kind);
+  if (!is_coupled(plan) && !target->tuning.owners)
+    return FREE_GROUP_SIZE;
+  const unsigned full = groups - MIN(groups / 2, plan->kinds.count - 1);
+  const uint64_t even = ((cells - 1) / full / 32 + 1) * 32;
+  return target->tuning.owners ? even : MAX(even, FREE_GROUP_SIZE);
+}
+
+static void share_among_groups(Plan *plan) {
+  Program *program = plan->program;
+  const uint64_t cells = cells_per_group(plan);
+  unsigned size = is_coupled(plan) ? LEAST_COUPLED_GROUP_SIZE : FREE_GROUP_SIZE;
+  while (size < cells && size < largest_group(plan))
+    size *= 2;
+  program->group_size = plan->target.tuning.group_size ? plan->target.tuning.group_size
+                                                       : MIN(size, largest_group(plan));
+  FOR_EACH (Kind, kind, plan->kinds) {
+    const uint32_t blocks = (uint32_t)MIN(cells / kind->lanes, kind->blocks);
+    kind->stays_in_registers = blocks * kind->lanes <= program->group_size;
+    for (uint32_t first = 0; first < kind->blocks; first += blocks)
+      add_tile(plan, kind_index, plan->tiles.count, first, MIN(first + blocks, kind->blocks));
+  }
+  program->fallback = SCHEDULE_PLAIN;
+}
+
+static Schedule schedule_for(const Plan *plan) {
+  const Target *target = &plan->target;
+  const uint32_t owners = plan->program->launch.owners;
+  if (target->tuning.plain_launches)
+    return SCHEDULE_PLAIN;
+  if (!is_coupled(plan) || owners == 1)
+    return SCHEDULE_FREE;
+  return target->fence && (owners <= target->compute_units || target->tuning.owners)
+             ? SCHEDULE_RESIDENT
+             : SCHEDULE_PLAIN;
+}
+
+/* Numbers each owner's inputs, and counts its sources. */
+static bool count_shares(Plan *plan, GError **error) {
+  Launch *launch = &plan->program->launch;
+  const unsigned alignment = plan->target.vector_width;
+  plan->shares = ARENA_NEW(plan->arena, Share, launch->owners);
+  FOR_EACH (Tile, tile, plan->tiles) {
+    Share *share = &plan->shares[tile->owner];
+    uint64_t count = share->input_count;
+    FOR_EACH (const Array, array, tile->kind->tape->arrays) {
+      if (array->kind != ARRAY_INPUTS)
+        continue;
+      /* This may wrap round, which the kernel's sum undoes. */
+      tile->inputs[array_index] = (uint32_t)(count - positions(array->table, 0, tile->first_block));
+      count += positions(array->table, tile->first_block, tile->end_block);
+      count += -count % alignment;
+    }
+    if (count * launch->slots > INT32_MAX)
+      return FAIL(error, ERROR_MEMORY,
+                  "%" G_GUINT64_FORMAT " inputs with delays of up to %u steps need too much memory",
+                  count, launch->slots);
+    share->input_count = (uint32_t)count;
+    share->sources += (uint32_t)sources_in(tile->kind, tile->first_block, tile->end_block);
+  }
+  return true;
+}
+
+static void size_exchange(Plan *plan) {
+  Program *program = plan->program;
+  Launch *launch = &program->launch;
+  uint32_t sources = 0, inputs = 0;
+  for (uint32_t i = 0; i < launch->owners; i++) {
+    sources = MAX(sources, plan->shares[i].sources);
+    inputs = MAX(inputs, plan->shares[i].input_count);
+  }
+  /* Room for every source to fire in every step: no event is ever dropped. */
+  const uint32_t worst = sources * launch->window;
+  launch->mailbox_size = ((plan->has_events ? worst : 0) / 16 + 1) * 16;
+  launch->log_size =
+      worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / launch->owners);
+  const size_t bytes = (size_t)inputs * launch->slots * (plan->has_wide_inputs ? 8 : 4);
+  plan->has_local_inputs = plan->target.is_gpu && !plan->target.tuning.global_inputs &&
+                           program->schedule != SCHEDULE_PLAIN &&
+                           bytes + RESERVED_LOCAL_BYTES <= plan->target.local_bytes;
+  program->local_bytes = plan->has_local_inputs ? bytes : 0;
+}
+
+bool plan_owners(Plan *plan, GError **error) {
+  Program *program = plan->program;
+  Launch *launch = &program->launch;
+  uint64_t sources = 1;
+  FOR_EACH (const Kind, kind, plan->kinds)
+    sources += sources_in(kind, 0, kind->blocks);
+  const uint32_t longest = plan->target.tuning.window ? plan->target.tuning.window : LONGEST_WINDOW;
+  launch->window = (uint32_t)CLAMP(EVENTS_IN_A_WINDOW / sources, 1, MIN(launch->window, longest));
+  if (plan->target.is_gpu)
+    share_among_groups(plan);
+  else
+    share_among_cores(plan);
+  program->schedule = schedule_for(plan);
+  const uint64_t row_length = plan->synapse_count / sources / launch->owners;
+  launch->team_bits = MIN(g_bit_storage(2 * row_length), 5);
+  if (!count_shares(plan, error))
+    return false;
+  size_exchange(plan);
+  return true;
+}

@@ -1,0 +1,122 @@
+/* The plan that the code generator's passes fill in, one after another. */
+#pragma once
+
+#include "codegen/symbolic/storage.h"
+#include "lib/graph/graph.h"
+#include "lib/runtime/program.h"
+
+/* What the whole model does with a mechanism. */
+typedef struct {
+  Storage *storage;                           /* by variable */
+  bool *is_held, *is_recorded, *is_published; /* by variable */
+  bool *is_heard;                             /* by output port */
+} Usage;
+
+/* Some of a group's elements, on their way into a table. */
+typedef struct {
+  const Group *group;
+  uint32_t only;       /* one element, or NONE for all that are not placed singly */
+  unsigned population; /* among its kind's */
+  unsigned row;        /* in a merged table: which of the cell's sets of parameters it has */
+} Part;
+
+typedef struct {
+  const Group *group; /* NULL in padding */
+  uint32_t element;
+} Member;
+
+typedef struct Kind Kind;
+
+/* The cells of a kind, or the elements of one mechanism that are attached to them. Positions come
+ * in rows of `lanes`. A block of cells is one row, and owns some rows of each attached table. */
+struct Table {
+  const Mechanism *mechanism;
+  const Usage *usage;
+  Kind *kind;
+  List parts;          /* Part */
+  bool is_merged;      /* one element stands for all alike on its cell */
+  bool is_weighted;    /* merged, and events count by their weight */
+  bool is_inline;      /* it has one row for each block, so it needs no loop */
+  bool has_gaps;       /* some of its positions add nothing to their cell */
+  bool *varies;        /* by variable: the parameter differs within a population */
+  bool *listens;       /* by input port */
+  Member *typical;     /* by population: an element that has its shared parameters */
+  double *scales;      /* by population: SYMBOL_SCALE */
+  uint32_t *first_row; /* by block, and one more */
+  Member *members;     /* by position */
+  uint32_t size;       /* positions */
+};
+
+typedef struct Tape Tape;
+
+/* Populations that share their code. */
+struct Kind {
+  List populations;     /* Group */
+  uint32_t *first_cell; /* by population, and one more */
+  unsigned width;       /* of its vectors */
+  unsigned lanes;
+  uint32_t blocks;
+  List tables; /* Table: the cells first */
+  Routine *routine;
+  Tape *tape;
+  bool stays_in_registers; /* on a GPU: no work-item has more than one cell */
+};
+
+/* Some blocks of one kind, which one owner steps. */
+typedef struct {
+  const Kind *kind;
+  unsigned kind_index;
+  uint32_t owner, first_block, end_block;
+  uint32_t *inputs; /* by array of the tape: where position 0 would be among the owner's inputs */
+} Tile;
+
+/* Where an element of the graph is. */
+typedef struct {
+  uint32_t table, position;
+} Seat;
+
+typedef struct Plan {
+  Arena *arena;
+  const Graph *graph;
+  Target target;
+  Program *program;
+  Usage *usages; /* by mechanism */
+  List kinds;    /* Kind */
+  List tables;   /* Table, of all kinds */
+  Seat *seats;   /* by element */
+  List tiles;    /* Tile, by owner and then by kind */
+  Share *shares; /* by owner */
+  uint32_t synapse_count;
+  bool has_events, has_peers;
+  bool has_weights, has_wide_inputs, has_local_inputs;
+} Plan;
+
+static inline Seat plan_seat(const Plan *plan, const Group *group, uint32_t element) {
+  return plan->seats[group->first_element + element];
+}
+
+static inline Table *plan_table(const Plan *plan, Seat seat) {
+  return plan->tables.items[seat.table];
+}
+
+static inline void *plan_array(Plan *plan, size_t count, size_t size, const char *what,
+                               GError **error) {
+  return arena_own(plan->arena, try_alloc(count, size, what, error), g_free);
+}
+
+/* The mechanism's ROLE_WEIGHT variable, or NONE. */
+unsigned weight_variable(const Mechanism *mechanism);
+
+/* The element and variable that the ROLE_PEER `variable` of an element reads. */
+Member peer_source(const Group *group, uint32_t element, unsigned *variable);
+
+/* The passes, in order. */
+void plan_usage(Plan *plan);
+bool plan_kinds(Plan *plan, GError **error);
+bool plan_tables(Plan *plan, GError **error);
+void plan_routines(Plan *plan);
+bool plan_inputs(Plan *plan, GError **error);
+bool plan_owners(Plan *plan, GError **error);
+bool plan_memory(Plan *plan, GError **error);
+bool plan_synapses(Plan *plan, GError **error);
+void plan_start(Plan *plan);

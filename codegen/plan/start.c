@@ -1,0 +1,200 @@
+/* Works out the constants and the state at time 0, in double precision on the host. */
+#include "codegen/plan/host_random.h"
+#include "codegen/plan/synapse.h"
+
+typedef struct {
+  double value;
+  uint64_t stamp;
+} Memo;
+
+/* A value is good until the population, the cell or the row that it depends on changes. */
+typedef struct {
+  const Plan *plan;
+  const Kind *kind;
+  Memo *memos; /* by id */
+  unsigned population;
+  uint32_t cell, row_position;
+  uint64_t clock, population_stamp, cell_stamp, row_stamp;
+} Evaluator;
+
+static double get_real(const Program *program, size_t index) {
+  const void *reals = program->buffers[BUFFER_REALS].data;
+  return program->single_precision ? ((const float *)reals)[index] : ((const double *)reals)[index];
+}
+
+static void set_real(const Program *program, size_t index, double value) {
+  void *reals = program->buffers[BUFFER_REALS].data;
+  if (program->single_precision)
+    ((float *)reals)[index] = (float)value;
+  else
+    ((double *)reals)[index] = value;
+}
+
+static void enter_cell(Evaluator *evaluator, uint32_t cell) {
+  const unsigned population = population_at(evaluator->kind, cell);
+  if (population != evaluator->population || evaluator->population_stamp == 0)
+    evaluator->population_stamp = ++evaluator->clock;
+  evaluator->population = population;
+  evaluator->cell = cell;
+  evaluator->cell_stamp = ++evaluator->clock;
+}
+
+static void enter_row(Evaluator *evaluator, uint32_t position) {
+  evaluator->row_position = position;
+  evaluator->row_stamp = ++evaluator->clock;
+}
+
+/* Where the current cell's positions in a table begin, or with `next` where they end. */
+static uint32_t first_position(const Evaluator *evaluator, const Table *table, bool next) {
+  const unsigned lanes = evaluator->kind->lanes;
+  return table->first_row[evaluator->cell / lanes + next] * lanes + evaluator->cell % lanes;
+}
+
+static double symbol_value(const Evaluator *evaluator, const Symbol *symbol) {
+  const Plan *plan = evaluator->plan;
+  const Table *table = symbol->table;
+  if (!table)
+    return symbol->kind == SYMBOL_DT ? plan->graph->recording.dt : 0;
+  const uint32_t position = table->is_inline ? evaluator->cell : evaluator->row_position;
+  Member member = symbol->leaf->level == LEVEL_SHARED ? (Member){0} : table->members[position];
+  switch (symbol->kind) {
+  case SYMBOL_PRESENT: return member.group != NULL;
+  case SYMBOL_SCALE: return table->scales[evaluator->population];
+  case SYMBOL_ELEMENT: return member.group ? member.group->first_element + member.element : NONE;
+  case SYMBOL_PEER:
+    return member.group ? get_real(plan->program, plan->program->launch.published +
+                                                      published_at(plan, member, symbol->index))
+                        : 0;
+  default:
+    member = member.group ? member : table->typical[evaluator->population];
+    return group_parameter(member.group, symbol->index, member.element);
+  }
+}
+
+static double evaluate(Evaluator *evaluator, const Expr *expr);
+
+static double reduce(Evaluator *evaluator, const Expr *expr) {
+  const Table *table = evaluator->kind->tape->sections[expr->index].scope->table;
+  double total = expr->op == OP_PRODUCT;
+  for (uint32_t position = first_position(evaluator, table, false);
+       position < first_position(evaluator, table, true); position += evaluator->kind->lanes) {
+    enter_row(evaluator, position);
+    const double term = evaluate(evaluator, expr->operand[0]);
+    total = expr->op == OP_PRODUCT ? total * term : total + term;
+  }
+  return total;
+}
+
+static double timetable_entry(const Graph *graph, size_t index) {
+  return op_apply(
+      OP_SNAP, (double[3]){g_array_index(graph->timetable, double, index) / graph->recording.dt});
+}
+
+static double evaluate_afresh(Evaluator *evaluator, const Expr *expr) {
+  const Plan *plan = evaluator->plan;
+  if (expr->op == OP_VARIABLE)
+    return symbol_value(evaluator, symbol_of(evaluator->kind->routine, expr));
+  if (expr->op >= OP_SUM)
+    return reduce(evaluator, expr);
+  double operand[3] = {0};
+  for (int i = 0; i < 3 && expr->operand[i]; i++)
+    operand[i] = evaluate(evaluator, expr->operand[i]);
+  if (expr->op == OP_RANDOM)
+    return uniform((uint)operand[0], 0, expr->index, 0, plan->program->launch.seed_low,
+                   plan->program->launch.seed_high);
+  if (expr->op == OP_TIMETABLE)
+    return timetable_entry(plan->graph, (size_t)operand[0]);
+  return op_apply(expr->op, operand);
+}
+
+static double evaluate(Evaluator *evaluator, const Expr *expr) {
+  if (expr->op <= OP_TRUTH)
+    return expr->value;
+  const uint64_t stamp = expr->level <= LEVEL_SHARED ? evaluator->population_stamp
+                         : expr->scope == 0          ? evaluator->cell_stamp
+                                                     : evaluator->row_stamp;
+  Memo *memo = &evaluator->memos[expr->id];
+  if (memo->stamp != stamp)
+    *memo = (Memo){evaluate_afresh(evaluator, expr), stamp};
+  return memo->value;
+}
+
+static void fill_position(Evaluator *evaluator, const Section *section, uint32_t position) {
+  const Program *program = evaluator->plan->program;
+  const Tape *tape = evaluator->kind->tape;
+  const unsigned lanes = evaluator->kind->lanes;
+  size_t at = tape_array(tape, ARRAY_FIELDS, section->scope->table, 0)->base +
+              (size_t)(position / lanes) * lanes * section_fields(section) + position % lanes;
+  FOR_EACH (const Symbol, state, section->states)
+    set_real(program, at + (size_t)state_index * lanes, evaluate(evaluator, state->initial));
+  at += (size_t)section->states.count * lanes;
+  FOR_EACH (const Expr, fixed, section->fixed)
+    set_real(program, at + (size_t)fixed_index * lanes, evaluate(evaluator, fixed));
+  FOR_EACH (const Effect, effect, section->scope->effects)
+    if (effect->kind == EFFECT_PUBLISH)
+      set_real(program,
+               program->launch.published + position +
+                   tape_array(tape, ARRAY_PUBLISHED, effect->table, effect->index)->base,
+               evaluate(evaluator, effect->initial));
+}
+
+static void fill_cell(Evaluator *evaluator) {
+  const Kind *kind = evaluator->kind;
+  const Tape *tape = kind->tape;
+  const uint32_t block = evaluator->cell / kind->lanes;
+  const uint32_t constants = *block_words(evaluator->plan, kind, block);
+  if (block == 0 || constants != *block_words(evaluator->plan, kind, block - 1))
+    FOR_EACH (const Expr, constant, tape->constants)
+      set_real(evaluator->plan->program,
+               constants + constant_index * kind->lanes + evaluator->cell % kind->lanes,
+               evaluate(evaluator, constant));
+  fill_position(evaluator, tape->sections, evaluator->cell);
+  FOR_EACH (const Array, rows, tape->arrays) {
+    if (rows->kind != ARRAY_ROWS)
+      continue;
+    const Section *section = tape_section(tape, rows->table);
+    for (uint32_t position = first_position(evaluator, rows->table, false);
+         position < first_position(evaluator, rows->table, true); position += kind->lanes) {
+      enter_row(evaluator, position);
+      fill_position(evaluator, section, position);
+    }
+  }
+}
+
+static double first_value(Evaluator *evaluator, const Trace *trace, Seat seat) {
+  const Plan *plan = evaluator->plan;
+  const Group *group = trace->group;
+  enter_cell(evaluator, group->host
+                            ? plan_seat(plan, group->host, group->cells[trace->element]).position
+                            : seat.position);
+  enter_row(evaluator, seat.position);
+  return evaluate(evaluator, tape_effect(evaluator->kind->tape, EFFECT_RECORD,
+                                         plan_table(plan, seat), trace->variable)
+                                 ->initial);
+}
+
+void plan_start(Plan *plan) {
+  g_autoptr(Arena) arena = arena_new();
+  const Program *program = plan->program;
+  GHashTable *evaluators = arena_map(arena);
+  for (unsigned i = 0; i < plan->graph->timetable->len; i++)
+    set_real(program, program->launch.timetable + i, timetable_entry(plan->graph, i));
+  /* A second pass lets each element see what its peer published in the first. */
+  for (int pass = 0; pass <= plan->has_peers; pass++) {
+    FOR_EACH (Kind, kind, plan->kinds) {
+      Evaluator *evaluator = ARENA_NEW(arena, Evaluator, 1);
+      *evaluator = (Evaluator){
+          plan, kind, .memos = ARENA_NEW(arena, Memo, expr_pool_size(kind->routine->pool))};
+      g_hash_table_insert(evaluators, kind, evaluator);
+      for (uint32_t cell = 0; cell < kind->blocks * kind->lanes; cell++) {
+        enter_cell(evaluator, cell);
+        fill_cell(evaluator);
+      }
+    }
+  }
+  FOR_EACH (const Trace, trace, plan->graph->recording.traces) {
+    const Seat seat = plan_seat(plan, trace->group, trace->element);
+    program->first_row[trace_index] =
+        first_value(g_hash_table_lookup(evaluators, plan_table(plan, seat)->kind), trace, seat);
+  }
+}

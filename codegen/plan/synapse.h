@@ -1,0 +1,35 @@
+/* One connection, as the plan sees it. */
+#pragma once
+
+#include "codegen/emit/tape.h"
+#include "codegen/plan/plan.h"
+
+typedef struct {
+  const Projection *projection;
+  uint32_t index;
+  const Table *source_table;
+  Table *table;
+  uint32_t source_position, position;
+  uint32_t cell;       /* the target's, within its kind */
+  unsigned population; /* likewise */
+  const Array *sources, *inputs;
+  bool can_burst; /* its source can fire more than once in a step */
+  double weight;  /* what its events count for */
+  uint32_t delay; /* in steps */
+} Synapse;
+
+/* Visits, always in the same order, the connections that have an effect within the run. */
+void synapses_visit(const Plan *plan, void (*visit)(const Synapse *, void *), void *user);
+
+/* The population of a cell, by its place within a kind. Padding belongs to the last. */
+unsigned population_at(const Kind *kind, uint32_t cell);
+
+/* A block's entry in ARRAY_BLOCKS. */
+static inline uint32_t *block_words(const Plan *plan, const Kind *kind, uint32_t block) {
+  return (uint32_t *)plan->program->buffers[BUFFER_WORDS].data +
+         ((const Array *)kind->tape->arrays.items[0])->base +
+         (size_t)block * (1 + kind->tape->columns.count);
+}
+
+/* Where the peer of `reader` publishes what `reader` has as `variable`. */
+uint32_t published_at(const Plan *plan, Member reader, unsigned variable);

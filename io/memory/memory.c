@@ -1,0 +1,63 @@
+#include "io/memory/memory.h"
+
+#include <string.h>
+
+static bool write_chunk(Sink *sink, const Chunk *chunk, GError **error) {
+  MemorySink *memory = (MemorySink *)sink;
+  const size_t traces = memory->recording->traces.count;
+  if (traces > 0 && chunk->rows > 0)
+    memcpy(memory->values + chunk->first_row * traces, chunk->values,
+           chunk->rows * traces * sizeof(double));
+  const size_t count = memory->spike_count + chunk->spike_count;
+  if (count > memory->spike_capacity) {
+    Spike *larger = g_try_renew(Spike, memory->spikes, 2 * count);
+    if (!larger)
+      return FAIL(error, ERROR_MEMORY, "not enough memory for %zu spikes", count);
+    memory->spikes = larger;
+    memory->spike_capacity = 2 * count;
+  }
+  for (size_t i = 0; i < chunk->spike_count; i++)
+    memory->spikes[memory->spike_count++] = chunk->spikes[i];
+  return true;
+}
+
+static bool sort_spikes(Sink *sink, GError **error) {
+  MemorySink *memory = (MemorySink *)sink;
+  const uint32_t trains = memory->recording->train_count;
+  size_t *start = memory->train_start = try_alloc(trains + 2, sizeof *start, "spikes", error);
+  if (!start || !(memory->times = try_alloc(memory->spike_count, sizeof(double), "spikes", error)))
+    return false;
+  const Spike *end = memory->spikes + memory->spike_count;
+  for (const Spike *spike = memory->spikes; spike < end; spike++)
+    start[spike->train + 2]++;
+  for (uint32_t train = 0; train < trains; train++)
+    start[train + 2] += start[train + 1];
+  for (const Spike *spike = memory->spikes; spike < end; spike++)
+    memory->times[start[spike->train + 1]++] = spike->step * memory->recording->dt;
+  g_clear_pointer(&memory->spikes, g_free);
+  return true;
+}
+
+static bool commit(G_GNUC_UNUSED Sink *sink, G_GNUC_UNUSED GError **error) {
+  return true;
+}
+
+static void free_sink(Sink *sink) {
+  MemorySink *memory = (MemorySink *)sink;
+  g_free(memory->values);
+  g_free(memory->spikes);
+  g_free(memory->times);
+  g_free(memory->train_start);
+  g_free(memory);
+}
+
+MemorySink *memory_sink_new(const Recording *recording, GError **error) {
+  double *values = try_alloc(recording_rows(recording) * recording->traces.count, sizeof *values,
+                             "traces", error);
+  if (!values)
+    return NULL;
+  MemorySink *memory = g_new0(MemorySink, 1);
+  *memory =
+      (MemorySink){{write_chunk, sort_spikes, commit, free_sink}, recording, .values = values};
+  return memory;
+}

@@ -1,0 +1,110 @@
+/* The one kernel: takes each owner as far towards `launch.until` as it can go. */
+
+#define RUN_KIND(number)                                                                           \
+  case number: run_##number(self, tile); break;
+
+INLINE void run_tiles(Owner *self, global const Share *share) {
+  global const uint *next = self->words + share->tiles;
+  for (uint i = 0; i < (GPU ? 1 : share->tile_count); i++) {
+    global const TileHead *tile = (global const TileHead *)next;
+    switch (tile->kind) { EACH_KIND(RUN_KIND) }
+    next += tile->size;
+  }
+}
+
+INLINE global Progress *progress_of(const Owner *self) {
+  return (global Progress *)(self->alarms + 1) + self->id;
+}
+
+INLINE global const Share *resume(Owner *self, uint id, global Event *logs) {
+  global const Share *share = (global const Share *)self->words + id;
+  self->id = id;
+  self->input_count = share->input_count;
+  self->sources = share->sources;
+  self->log = logs + (size_t)id * self->launch.log_size;
+  global const Progress *progress = progress_of(self);
+  self->step = progress->step;
+  self->previous_step = progress->previous_step;
+  self->parity = progress->parity;
+  self->slot = progress->slot;
+  self->logged = progress->logged;
+  return share;
+}
+
+INLINE void suspend(const Owner *self) {
+  global Progress *progress = progress_of(self);
+  progress->step = self->step;
+  progress->previous_step = self->previous_step;
+  progress->parity = self->parity;
+  progress->slot = self->slot;
+  progress->logged = self->logged;
+}
+
+#if GPU
+INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, local sum *near) {
+  global const Share *share = resume(self, (uint)get_group_id(0), logs);
+  const uint item = (uint)get_local_id(0);
+  const uint copied = LOCAL_INPUTS ? self->launch.slots * self->input_count : 0;
+  inputs += share->inputs;
+#if LOCAL_INPUTS
+  self->inputs = near;
+#else
+  self->inputs = inputs;
+#endif
+  for (uint i = item; i < copied; i += GROUP_SIZE)
+    near[i] = inputs[i];
+  if (item == 0) {
+    self->group->logged = self->logged;
+    self->group->queued[0] = self->group->queued[1] = self->group->is_stalled = 0;
+  }
+  barrier(BOTH_FENCES);
+  run_tiles(self, share);
+  barrier(BOTH_FENCES);
+  for (uint i = item; i < copied; i += GROUP_SIZE)
+    inputs[i] = near[i];
+  if (item == 0)
+    suspend(self);
+}
+#else
+/* With fewer threads than owners, each thread takes several in turn. */
+INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, local sum *near) {
+  bool moved = true;
+  for (uint epoch = 0; epoch < self->launch.epochs && moved; epoch++) {
+    moved = false;
+    for (uint id = get_group_id(0); id < self->launch.owners; id += get_num_groups(0)) {
+      global const Share *share = resume(self, id, logs);
+      self->inputs = inputs + share->inputs;
+      if (!begin_epoch(self))
+        continue;
+      run_tiles(self, share);
+      end_epoch(self);
+      suspend(self);
+      moved = true;
+    }
+  }
+}
+#endif
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+advance(global real *reals, global const uint *restrict words, global sum *inputs,
+        global const uint *restrict row_starts, global const uint *restrict targets,
+        global const sum *restrict weights, global ulong *mail, global Alarms *alarms,
+        global Fault *faults, global Event *logs, global real *traces, local sum *near,
+        Launch launch) {
+  Owner self;
+#if GPU
+  local Group group;
+  self.group = &group;
+#endif
+  self.reals = reals;
+  self.words = words;
+  self.row_starts = row_starts;
+  self.targets = targets;
+  self.weights = weights;
+  self.mail = mail;
+  self.alarms = alarms;
+  self.traces = traces;
+  self.fault = faults + get_global_id(0);
+  self.launch = launch;
+  run_owners(&self, logs, inputs, near);
+}

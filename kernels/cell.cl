@@ -1,0 +1,59 @@
+/* A block of one kind's cells while it is being stepped, and the words that its generated step is
+ * written in. `at` says where the kind's arrays begin. */
+
+#ifndef STEP
+#define STEP                                                                                       \
+  INLINE void KIND(step)(Owner * self, const uint *at, KIND(Cell) * cell, uint block, Clock clock)
+#define ANY(condition) V(any_lane)(condition)
+#define BROKEN(x) (!(fabs(x) < R(INFINITY)))
+#define EACH_ROW(rows)                                                                             \
+  for (uint row = self->words[(rows) + block], end = self->words[(rows) + block + 1]; row < end;   \
+       row++)
+#define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE))
+#define PUBLISHED(step)                                                                            \
+  (self->reals + self->launch.published + ((step)&1) * self->launch.published_size)
+#define PEER(index) V(gather)(PUBLISHED(clock.step - 1), AT(uint, self->words, index))
+#define PUBLISH(index, value) AT(real, PUBLISHED(clock.step), index) = (value)
+#define TIMETABLE(index) V(gather)(self->reals + self->launch.timetable, V(convert_uint)(index))
+#define RANDOM(index, draw, round)                                                                 \
+  V(uniform)                                                                                       \
+  (AT(uint, self->words, index), clock.step, draw, V(convert_uint)(round), self->launch.seed_low,  \
+   self->launch.seed_high)
+#define RECORD(column, value)                                                                      \
+  if ((column) != NONE && clock.row != NONE)                                                       \
+  AT(real, self->traces, clock.row + (column)) = (value)
+#define EMIT(condition, source, count)                                                             \
+  if (ANY(condition))                                                                              \
+  V(emit)(self, V(lane_bits)(condition), (source) + LANE, count, clock.step)
+#define CHECK(total, index, culprits)                                                              \
+  if (ANY(BROKEN(total)))                                                                          \
+  V(report)(self->alarms, self->fault, self->words + (index) + LANE, culprits, clock.step)
+#endif
+
+typedef struct {
+  vreal field[FIELDS + 1]; /* state, then what differs between cells but never changes */
+  uint column[COLUMNS + 1];
+#if GPU
+  real constants[CONSTANTS + 1];
+#else
+  global const vreal *constants;
+#endif
+} KIND(Cell);
+
+INLINE void KIND(load)(const Owner *self, const uint *at, KIND(Cell) * cell, uint block) {
+  global const uint *about = self->words + at[0] + block * (1 + COLUMNS);
+  UNROLLED for (int i = 0; i < COLUMNS; i++) cell->column[i] = about[1 + i];
+  global const real *fields = self->reals + at[1] + block * (FIELDS * LANES);
+  UNROLLED for (int i = 0; i < FIELDS; i++) cell->field[i] = AT(real, fields, i * LANES);
+  global const real *constants = self->reals + about[0];
+#if GPU
+  UNROLLED for (int i = 0; i < CONSTANTS; i++) cell->constants[i] = AT(real, constants, i * LANES);
+#else
+  cell->constants = (global const vreal *)constants;
+#endif
+}
+
+INLINE void KIND(store)(const Owner *self, const uint *at, const KIND(Cell) * cell, uint block) {
+  global real *fields = self->reals + at[1] + block * (FIELDS * LANES);
+  UNROLLED for (int i = 0; i < STATES; i++) AT(real, fields, i * LANES) = cell->field[i];
+}

@@ -1,0 +1,34 @@
+/* Epochs for an owner that is one thread. */
+
+INLINE void post(Owner *self, uint source, uint step) {
+  log_event(self, self->logged + self->posted++, source, step);
+}
+
+INLINE bool wait_for_all(const Owner *self) {
+  for (uint owner = 0; owner < self->launch.owners; owner++)
+    for (uint misses = 0; self->mail[mailbox(self, self->parity ^ 1, owner)] >> 32 != self->step;)
+      if (!keeps_waiting(self, misses++))
+        return false;
+  FENCE();
+  return true;
+}
+
+INLINE bool begin_epoch(Owner *self) {
+  if (!plan_epoch(self) || ((EVENTS || PEERS) && !wait_for_all(self)))
+    return false;
+  for (uint owner = 0; EVENTS && owner < self->launch.owners; owner++) {
+    volatile global const ulong *box = self->mail + mailbox(self, self->parity ^ 1, owner);
+    for (uint i = 0, count = (uint)box[0]; i < count; i++)
+      deliver(self, box[1 + i], 0, 1);
+  }
+  self->posted = 0;
+  return true;
+}
+
+INLINE void end_epoch(Owner *self) {
+  if (EVENTS || PEERS) {
+    FENCE();
+    post_count(self, self->logged + self->posted);
+  }
+  close_epoch(self, self->logged + self->posted);
+}

@@ -1,0 +1,91 @@
+/* What a step does lane by lane, at the current vector width. */
+
+#if WIDTH == 1
+typedef int mask;
+#else
+typedef V_REAL V(real);
+typedef V_MASK V(mask);
+#endif
+
+typedef union {
+  vreal reals;
+  V(uint) uints;
+  real real_at[WIDTH];
+  uint uint_at[WIDTH];
+} V(Lanes);
+
+/* Bit i is set where the condition holds in lane i. */
+INLINE uint V(lane_bits)(vmask condition) {
+#if WIDTH == 1
+  return condition != 0;
+#else
+  V(Lanes) lanes;
+  UNROLLED for (uint i = 0; i < WIDTH; i++) lanes.uint_at[i] = 1U << i;
+  lanes.uints &= V(convert_uint)(condition);
+#if __clang_major__ >= 14
+  return __builtin_reduce_or(lanes.uints);
+#else
+  UNROLLED for (uint i = 1; i < WIDTH; i++) lanes.uint_at[0] |= lanes.uint_at[i];
+  return lanes.uint_at[0];
+#endif
+#endif
+}
+
+INLINE bool V(any_lane)(vmask condition) {
+#if WIDTH == 1
+  return condition;
+#elif __clang_major__ >= 14 /* this becomes one instruction, and PoCL's any() does not */
+  return __builtin_reduce_or(condition) != 0;
+#else
+  return any(condition);
+#endif
+}
+
+INLINE vreal V(gather)(volatile global const real *values, V(uint) indices) {
+  V(Lanes) from, to;
+  from.uints = indices;
+  UNROLLED for (uint i = 0; i < WIDTH; i++) to.real_at[i] = values[from.uint_at[i]];
+  return to.reals;
+}
+
+#if GPU
+INLINE real take(INPUT_SPACE sum *input) {
+  const sum total = *input;
+  if (total)
+    *input = 0;
+  return TO_REAL(total);
+}
+#else
+INLINE vreal V(take)(global sum *input) {
+  const V_SUM total = *(global V_SUM *)input;
+  *(global V_SUM *)input = 0;
+  return TO_REAL(total);
+}
+#endif
+
+INLINE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uint step) {
+  V(Lanes) lanes;
+  lanes.reals = counts;
+  do {
+    const uint lane = WIDTH == 1 ? 0 : popcount(~bits & (bits - 1));
+    const uint extra = (uint)lanes.real_at[lane] - 1, most = NONE >> self->launch.count_shift;
+    if (extra > most)
+      self->alarms->has_burst = 1;
+    post(self, (first_source + lane) | min(extra, most) << self->launch.count_shift, step);
+    bits &= bits - 1;
+  } while (bits);
+}
+
+/* `culprits` holds the variable that is not finite, or -1. Padding has no element. */
+RARE void V(report)(volatile global Alarms *alarms, global Fault *fault,
+                    global const uint *elements, vreal culprits, uint step) {
+  V(Lanes) lanes;
+  lanes.reals = culprits;
+  for (uint i = 0; i < WIDTH; i++) {
+    if (lanes.real_at[i] < 0 || elements[i] == NONE || (fault->step != 0 && fault->step <= step))
+      continue;
+    const Fault found = {step, elements[i], (uint)lanes.real_at[i]};
+    *fault = found;
+    alarms->has_fault = 1;
+  }
+}

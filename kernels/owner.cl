@@ -1,0 +1,142 @@
+/* An owner's view of a launch, and its clock. */
+
+#define QUEUE_SIZE 512
+
+/* What the work-items of a GPU's group share. */
+typedef struct {
+  uint logged, queued[2], is_stalled;
+  Event queue[QUEUE_SIZE];
+} Group;
+
+typedef struct {
+  global real *reals;
+  global const uint *restrict words;
+  global const uint *restrict row_starts; /* by source and owner */
+  global const uint *restrict targets;    /* delay * input_count + input */
+  global const sum *restrict weights;
+  INPUT_SPACE sum *inputs; /* by slot and input */
+  volatile global ulong *mail;
+  volatile global Alarms *alarms;
+  global Event *log;
+  global real *traces;
+  global Fault *fault;
+  local Group *group;
+  Launch launch;
+  uint id, input_count, sources;
+  uint step, previous_step, parity, slot, logged;
+  uint end;    /* the last step of the epoch under way */
+  uint posted; /* on a CPU: events so far in that epoch */
+} Owner;
+
+typedef struct {
+  uint step;
+  uint inputs; /* where the step's slot begins */
+  uint row;    /* where its row of traces begins, or NONE */
+  uint next_row, countdown;
+} Clock;
+
+/* The clock at the owner's last step. */
+INLINE Clock clock_of(const Owner *self) {
+  const uint interval = self->launch.interval;
+  const uint rows = interval == 1 ? self->step : self->step / interval;
+  const Clock clock = {self->step, self->slot * self->input_count, NONE,
+                       (rows + 1 - self->launch.first_row) * self->launch.trace_width,
+                       (rows + 1) * interval - self->step};
+  return clock;
+}
+
+INLINE Clock tick(const Owner *self, Clock clock) {
+  clock.step++;
+  clock.inputs += self->input_count;
+  if (clock.inputs == self->launch.slots * self->input_count)
+    clock.inputs = 0;
+  clock.row = NONE;
+  if (--clock.countdown == 0) {
+    clock.countdown = self->launch.interval;
+    clock.row = clock.next_row;
+    clock.next_row += self->launch.trace_width;
+  }
+  return clock;
+}
+
+INLINE ulong as_letter(uint low, uint step) {
+  return (ulong)step << 32 | low;
+}
+
+/* A mailbox holds its count and then its events. Each of these words carries a step, which tells a
+ * reader whether it has been written yet. Two mailboxes are enough for each owner, since none can
+ * be more than one epoch ahead of another. */
+INLINE uint mailbox(const Owner *self, uint parity, uint owner) {
+  return (parity * self->launch.owners + owner) * self->launch.mailbox_size;
+}
+
+/* Whether to look again for something that has been missed `misses` times. */
+INLINE bool keeps_waiting(const Owner *self, uint misses) {
+  return misses < self->launch.patience && (misses % 64 != 63 || !self->alarms->is_full);
+}
+
+INLINE void log_event(const Owner *self, uint index, uint source, uint step) {
+  const Event event = {source, step};
+  self->log[index] = event;
+  if (EVENTS)
+    self->mail[mailbox(self, self->parity, self->id) + 1 + index - self->logged] =
+        as_letter(source, step);
+}
+
+INLINE void add_input(INPUT_SPACE sum *input, sum amount) {
+#if !GPU
+  *input += amount;
+#elif !WIDE_INPUTS
+  atomic_add(input, amount);
+#else
+  /* Two halves and a carry need no 64-bit atomics. */
+  INPUT_SPACE uint *halves = (INPUT_SPACE uint *)input;
+  const uint low = (uint)amount, before = atomic_add(halves, low);
+  const uint high = (uint)(amount >> 32) + (before + low < low);
+  if (high)
+    atomic_add(halves + 1, high);
+#endif
+}
+
+/* Applies every `stride`th of the owner's synapses from an event's source, starting at `first`. */
+INLINE void deliver(const Owner *self, ulong letter, uint first, uint stride) {
+  const uint shift = self->launch.count_shift, slots = self->launch.slots;
+  const uint source = (uint)letter & ((1U << shift) - 1);
+  const sum count = (sum)((uint)letter >> shift) + 1;
+  const uint age = self->step - (uint)(letter >> 32);
+  const uint base = (self->slot + (self->slot < age ? slots : 0) - age) * self->input_count;
+  const uint size = slots * self->input_count;
+  global const uint *row = self->row_starts + (size_t)source * self->launch.owners + self->id;
+  for (uint i = row[0] + first, end = row[1]; i < end; i += stride) {
+    const uint target = base + self->targets[i];
+    add_input(self->inputs + min(target, target - size),
+              WEIGHTS ? count * self->weights[i] : count);
+  }
+}
+
+/* Whether the owner has another epoch to do, and room to log it. */
+INLINE bool plan_epoch(Owner *self) {
+  self->end = min(self->step + self->launch.window, self->launch.until);
+  if (self->end <= self->step)
+    return false;
+  const bool fits = self->launch.log_size - self->logged >= self->sources * self->launch.window;
+  if (!fits)
+    self->alarms->is_full = 1;
+  return fits;
+}
+
+/* Tells the other owners that the epoch's events are complete. */
+INLINE void post_count(const Owner *self, uint logged) {
+  self->mail[mailbox(self, self->parity, self->id)] = as_letter(logged - self->logged, self->end);
+}
+
+INLINE void close_epoch(Owner *self, uint logged) {
+  if (EVENTS) {
+    self->slot += self->end - self->step;
+    self->slot -= self->slot >= self->launch.slots ? self->launch.slots : 0;
+  }
+  self->previous_step = self->step;
+  self->step = self->end;
+  self->parity ^= 1;
+  self->logged = logged;
+}

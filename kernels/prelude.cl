@@ -1,0 +1,58 @@
+/* Types and spellings for the settings that precede this file. V(name) is the name of a type or
+ * function at the current vector width. */
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#if SINGLE
+#define V_REAL V(float)
+#define V_MASK V(int)
+#define TO_REAL V(convert_float)
+typedef float real;
+#else
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define V_REAL V(double)
+#define V_MASK V(long)
+#define TO_REAL V(convert_double)
+typedef double real;
+#endif
+
+/* Inputs are summed in fixed point, so the order of arrival cannot matter. */
+#if WIDE_INPUTS
+#define V_SUM V(long)
+typedef long sum;
+#else
+#define V_SUM V(int)
+typedef int sum;
+#endif
+
+#define vreal V(real)
+#define vmask V(mask)
+#define R(x) ((vreal)(x))
+
+#if HAS_FMA
+#define FMA(a, b, c) fma(a, b, c)
+#else
+#define FMA(a, b, c) ((a) * (b) + (c))
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
+
+/* A row of an array is a vector on a CPU, and is spread over neighbouring work-items on a GPU. */
+#if GPU
+#define LANE ((uint)get_local_id(0) % LANES)
+#define RARE INLINE
+#define AT(type, array, index) (array)[(index) + LANE]
+#else
+#define LANE 0
+#define RARE static __attribute__((noinline))
+#define AT(type, array, index) (*(global V(type) *)((array) + (index)))
+#endif
+
+#if !GPU
+#define INPUT_SPACE global
+#elif LOCAL_INPUTS
+#define INPUT_SPACE local
+#else
+#define INPUT_SPACE volatile global
+#endif

@@ -1,0 +1,60 @@
+/* What the host and the kernel both read and write. This is C as well as OpenCL C. */
+
+#define NONE 0xFFFFFFFFU
+
+/* An owner is a work-group, or a CPU thread, with its share of the cells. An epoch is a stretch of
+ * steps in which no owner needs anything from another. */
+
+typedef struct {
+  uint owners;
+  uint window;    /* steps in an epoch */
+  uint slots;     /* steps in the ring of inputs */
+  uint team_bits; /* 1 << team_bits work-items deliver one spike together */
+  uint count_shift;
+  uint mailbox_size, log_size;               /* in events */
+  uint published, published_size, timetable; /* places among the reals */
+  uint seed_low, seed_high;
+  uint interval, trace_width;
+
+  uint until; /* the last step of this launch */
+  uint epochs;
+  uint patience; /* how often to look for another owner's events before giving up */
+  uint first_row;
+} Launch;
+
+/* The words begin with one of these for each owner. */
+typedef struct {
+  uint tiles, tile_count; /* where they are among the words */
+  uint inputs, input_count;
+  uint sources;
+} Share;
+
+/* Followed by where each of the kind's arrays begins. */
+typedef struct {
+  uint kind, size, first_block, end_block;
+} TileHead;
+
+/* An owner stops between epochs whenever it cannot go on, and a later launch resumes from here. */
+typedef struct {
+  uint step, previous_step; /* the last of its latest two epochs */
+  uint parity, slot;
+  uint logged;
+  uint unused[11]; /* a cache line to itself */
+} Progress;
+
+/* Comes before the owners' progress, and has the same size. */
+typedef struct {
+  uint is_full; /* some owner's log of events has no room for another epoch */
+  uint has_fault, has_burst;
+  uint unused[13];
+} Alarms;
+
+typedef struct {
+  uint source; /* above `count_shift`: how many more times it fired in the step */
+  uint step;
+} Event;
+
+/* The first value that was not finite, for each work-item. */
+typedef struct {
+  uint step, element, variable;
+} Fault;

@@ -1,0 +1,90 @@
+#include "lib/graph/graph.h"
+
+#include <string.h>
+
+Graph *graph_new(void) {
+  Arena *arena = arena_new();
+  Graph *graph = ARENA_NEW(arena, Graph, 1);
+  graph->arena = arena;
+  graph->pool = expr_pool_new(arena);
+  graph->timetable =
+      arena_own(arena, g_array_new(FALSE, FALSE, sizeof(double)), (GDestroyNotify)g_array_unref);
+  graph->mechanisms_by_signature = arena_own(
+      arena,
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+      (GDestroyNotify)g_hash_table_unref);
+  return graph;
+}
+
+void graph_free(Graph *graph) {
+  if (graph)
+    arena_free(graph->arena);
+}
+
+const Mechanism *graph_add_mechanism(Graph *graph, const Mechanism *mechanism) {
+  g_autoptr(GBytes) signature = mechanism_signature(mechanism);
+  Mechanism *known = g_hash_table_lookup(graph->mechanisms_by_signature, signature);
+  if (!known) {
+    known = arena_copy(graph->arena, mechanism, sizeof *mechanism);
+    known->id = list_add(graph->arena, &graph->mechanisms, known);
+    g_hash_table_insert(graph->mechanisms_by_signature, g_steal_pointer(&signature), known);
+  }
+  return known;
+}
+
+Group *graph_add_group(Graph *graph, Group group, GError **error) {
+  if (group.count >= UINT32_MAX - graph->element_count) {
+    error_set(error, ERROR_UNSUPPORTED, group.at, "the model has over %u cells and listed synapses",
+              UINT32_MAX - 1);
+    return NULL;
+  }
+  Group *added = arena_copy(graph->arena, &group, sizeof group);
+  added->id = list_add(graph->arena, &graph->groups, added);
+  added->first_element = graph->element_count;
+  added->arrays = ARENA_NEW(graph->arena, const double *, group.mechanism->variables.count);
+  graph->element_count += group.count;
+  return added;
+}
+
+void *graph_array(Graph *graph, size_t count, size_t size, const char *what, GError **error) {
+  return arena_own(graph->arena, try_alloc(count, size, what, error), g_free);
+}
+
+void graph_notice(Graph *graph, Position at, const char *format, ...) {
+  enum { MOST_NOTICES = 100 };
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *cause = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  FOR_EACH (const char, notice, graph->notices)
+    if (g_str_has_suffix(notice, cause))
+      return;
+  g_autoptr(GError) placed = NULL;
+  error_set(&placed, ERROR_MODEL, at, "%s", cause);
+  if (graph->notices.count < MOST_NOTICES)
+    list_add(graph->arena, &graph->notices, arena_strdup(graph->arena, placed->message));
+}
+
+uint64_t graph_cell_count(const Graph *graph) {
+  uint64_t count = 0;
+  FOR_EACH (const Group, group, graph->groups)
+    count += group->host || group->is_scenery ? 0 : group->count;
+  return count;
+}
+
+const Group *graph_group_of(const Graph *graph, uint32_t element) {
+  const Group *found = graph->groups.items[0];
+  FOR_EACH (const Group, group, graph->groups)
+    if (group->first_element <= element)
+      found = group;
+  return found;
+}
+
+char *graph_variable_path(const Graph *graph, uint32_t element, unsigned variable) {
+  const Group *group = graph_group_of(graph, element);
+  const Group *population = group->host ? group->host : group;
+  const uint32_t index = element - group->first_element;
+  return g_strdup_printf("%s[%u]/%s%s%s", population->name,
+                         group->host ? group->cells[index] : index, group->host ? group->name : "",
+                         group->host ? "/" : "", group->labels[variable]);
+}

@@ -1,0 +1,93 @@
+/* A model, free of any file format. All values are in SI units. */
+#pragma once
+
+#include "lib/graph/mechanism.h"
+#include "lib/graph/recording.h"
+
+/* An attached element adds or multiplies its `variable` into its cell's `gathered`. */
+typedef struct {
+  unsigned gathered, variable;
+} Contribution;
+
+/* Elements of one mechanism: a population of cells, or synapses or inputs attached to one. */
+struct Group {
+  unsigned id; /* its place in the graph */
+  const char *name;
+  Position at;
+  const Mechanism *mechanism;
+  uint32_t count;
+  uint32_t first_element; /* elements are numbered through the whole graph */
+
+  /* By variable. */
+  const char *const *labels;
+  const double *values;  /* parameters */
+  const double **arrays; /* a value for each element in place of the above; entries may be NULL */
+  const unsigned *links; /* which variable of the host or the peer it is */
+
+  /* Populations. */
+  const uint32_t *ids; /* the index by which the model knows each cell; NULL for 0, 1, 2, ... */
+  bool is_scenery;     /* simulated, but not counted as cells */
+
+  /* Attached elements. */
+  const Group *host;
+  const uint32_t *cells;
+  List contributions; /* Contribution */
+  const Group *peer;  /* element i is joined to its element i */
+};
+
+static inline double group_parameter(const Group *group, unsigned variable, uint32_t element) {
+  const double *array = group->arrays[variable];
+  return array ? array[element] : group->values[variable];
+}
+
+/* Carries events from an output port of one group to an input port of another. */
+typedef struct {
+  Position at;
+  const Group *source, *target;
+  unsigned source_port, target_port;
+  uint32_t count;
+  const uint32_t *sources;
+  const uint32_t *targets; /* NULL where connection i ends on element i */
+  const double *delays;    /* NULL for none */
+} Projection;
+
+typedef struct {
+  Arena *arena;
+  ExprPool *pool;
+  List mechanisms;   /* Mechanism */
+  List groups;       /* Group; hosts come before what is attached to them */
+  List projections;  /* Projection */
+  GArray *timetable; /* double: ascending runs of times, each ended by infinity */
+  uint32_t element_count;
+  uint64_t synapse_count;
+  uint64_t seed;
+  const char *method; /* for the record: the mechanisms' statements already follow it */
+  Recording recording;
+  List sources; /* SourceFile */
+  List notices; /* char */
+  GHashTable *mechanisms_by_signature;
+} Graph;
+
+Graph *graph_new(void);
+void graph_free(Graph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+
+/* The graph's mechanism with the structure of `mechanism`, which is added if it is new. */
+const Mechanism *graph_add_mechanism(Graph *graph, const Mechanism *mechanism);
+
+/* Adds a copy of `group`, with its id, its elements' numbers and no arrays yet. */
+Group *graph_add_group(Graph *graph, Group group, GError **error);
+
+/* A zeroed array that lives as long as the graph. */
+void *graph_array(Graph *graph, size_t count, size_t size, const char *what, GError **error);
+
+/* Tells the user of an assumption, once. */
+void graph_notice(Graph *graph, Position at, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+uint64_t graph_cell_count(const Graph *graph);
+
+/* The group that has the element of this number. */
+const Group *graph_group_of(const Graph *graph, uint32_t element);
+
+/* "pop[3]/v" or "pop[3]/ampa/g", for an element's number in the graph. The caller frees it. */
+char *graph_variable_path(const Graph *graph, uint32_t element, unsigned variable);

@@ -1,0 +1,111 @@
+#include "lib/runtime/device.h"
+
+#include <string.h>
+
+enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
+
+/* OpenCL promises neither that work-groups run side by side nor that they see each other's writes
+ * while they do. These drivers are known to give both, with this fence. */
+static const struct {
+  const char *platform;
+  cl_device_type type;
+  const char *fence;
+} quirks[] = {
+    {"NVIDIA CUDA", CL_DEVICE_TYPE_GPU, "asm volatile(\"membar.gl;\" ::: \"memory\")"},
+    {"Portable Computing Language", CL_DEVICE_TYPE_CPU, "__atomic_thread_fence(__ATOMIC_ACQ_REL)"},
+};
+
+bool opencl_ok(cl_int status, const char *doing, GError **error) {
+  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
+    return FAIL(error, ERROR_MEMORY, "the device ran out of memory while %s", doing);
+  return status == CL_SUCCESS ||
+         FAIL(error, ERROR_DEVICE, "OpenCL error %d while %s", status, doing);
+}
+
+static const char *text_of(Arena *arena, cl_device_id device, cl_device_info what) {
+  char text[1024] = "";
+  clGetDeviceInfo(device, what, sizeof text - 1, text, NULL);
+  return arena_strdup(arena, g_strstrip(text));
+}
+
+#define NUMBER_OF(name, Type)                                                                      \
+  static Type name(cl_device_id device, cl_device_info what) {                                     \
+    Type value = 0;                                                                                \
+    clGetDeviceInfo(device, what, sizeof value, &value, NULL);                                     \
+    return value;                                                                                  \
+  }
+NUMBER_OF(uint_of, cl_uint)
+NUMBER_OF(ulong_of, cl_ulong)
+NUMBER_OF(size_of, size_t)
+
+static unsigned width_of(cl_device_id device, cl_device_info what) {
+  const unsigned width = uint_of(device, what);
+  return width == 2 || width == 4 || width == 8 || width == 16 ? width : 1;
+}
+
+static Device describe(Arena *arena, cl_platform_id platform, cl_device_id id) {
+  char platform_name[256] = "";
+  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+  const cl_device_type type = ulong_of(id, CL_DEVICE_TYPE);
+  Device device = {
+      platform,
+      id,
+      text_of(arena, id, CL_DEVICE_NAME),
+      arena_printf(arena, "%s %s", platform_name, text_of(arena, id, CL_DRIVER_VERSION)),
+      .is_gpu = !(type & CL_DEVICE_TYPE_CPU),
+      .has_doubles = ulong_of(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+      .memory = ulong_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+      .largest_buffer = ulong_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+      .widths = {width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
+                 width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)},
+      .target = {.has_fma = (ulong_of(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA) != 0,
+                 .compute_units = MAX(uint_of(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
+                 .largest_group = (unsigned)size_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                 .local_bytes = ulong_of(id, CL_DEVICE_LOCAL_MEM_SIZE)},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(quirks); i++)
+    if (g_str_equal(quirks[i].platform, platform_name) && (quirks[i].type & type))
+      device.target.fence = quirks[i].fence;
+  device.description = arena_printf(
+      arena, "%s (%s, %s, %u compute units, %" G_GUINT64_FORMAT " MiB, %s precision)", device.name,
+      device.is_gpu ? "GPU" : "CPU", device.driver, device.target.compute_units,
+      device.memory >> 20, device.has_doubles ? "double" : "single");
+  return device;
+}
+
+bool devices_find(Arena *arena, List *devices, GError **error) {
+  cl_platform_id platforms[MOST_PLATFORMS];
+  cl_uint platform_count = 0;
+  clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count);
+  for (cl_uint i = 0; i < MIN(platform_count, MOST_PLATFORMS); i++) {
+    cl_device_id ids[MOST_DEVICES];
+    cl_uint count = 0;
+    clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU, MOST_DEVICES, ids,
+                   &count);
+    for (cl_uint j = 0; j < MIN(count, MOST_DEVICES); j++) {
+      const Device device = describe(arena, platforms[i], ids[j]);
+      if (uint_of(ids[j], CL_DEVICE_AVAILABLE) && uint_of(ids[j], CL_DEVICE_COMPILER_AVAILABLE))
+        list_add(arena, devices, arena_copy(arena, &device, sizeof device));
+    }
+  }
+  return devices->count > 0 ||
+         FAIL(error, ERROR_DEVICE,
+              "there is no OpenCL device; install your GPU's driver, or PoCL for the CPU "
+              "(pocl-opencl-icd on Debian and Ubuntu)");
+}
+
+bool device_matches(const Device *device, const char *wanted) {
+  g_autofree char *word = g_ascii_strdown(wanted, -1), *name = g_ascii_strdown(device->name, -1);
+  if (g_str_equal(word, "cpu") || g_str_equal(word, "gpu"))
+    return device->is_gpu == g_str_equal(word, "gpu");
+  return strstr(name, word) != NULL;
+}
+
+Target device_target(const Device *device, bool single_precision, Tuning tuning) {
+  Target target = device->target;
+  target.is_gpu = device->is_gpu || tuning.gpu_shape;
+  target.single_precision = single_precision;
+  target.vector_width = target.is_gpu ? 1 : device->widths[single_precision];
+  target.tuning = tuning;
+  return target;
+}

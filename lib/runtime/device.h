@@ -1,0 +1,28 @@
+/* The machine's OpenCL devices. */
+#pragma once
+
+#include "lib/base/error.h"
+#include "lib/runtime/program.h"
+
+#include <CL/cl.h>
+
+typedef struct {
+  cl_platform_id platform;
+  cl_device_id id;
+  const char *name, *driver, *description;
+  bool is_gpu, has_doubles;
+  uint64_t memory, largest_buffer;
+  unsigned widths[2]; /* of vectors of double and of float */
+  Target target;      /* but for what depends on the precision */
+} Device;
+
+/* Adds a Device for each one that can build kernels. Fails if there is none. */
+bool devices_find(Arena *arena, List *devices, GError **error);
+
+/* Whether `wanted` is "cpu" or "gpu" and the device is one, or is part of its name. */
+bool device_matches(const Device *device, const char *wanted);
+
+Target device_target(const Device *device, bool single_precision, Tuning tuning);
+
+/* True for CL_SUCCESS; else sets an error that names what was being done. */
+bool opencl_ok(cl_int status, const char *doing, GError **error);

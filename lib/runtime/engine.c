@@ -1,0 +1,214 @@
+#include "lib/runtime/engine.h"
+
+/* Small enough to stay in a CPU's cache between the kernel and the writers. */
+enum { TRACE_BYTES = 2 << 20, SMALLEST_BUFFER = 8 };
+/* Some tens of milliseconds. */
+enum { GPU_PATIENCE = 1 << 16, CPU_PATIENCE = 1 << 25 };
+
+enum {
+  ARGUMENT_STATUS = MODEL_BUFFERS,
+  ARGUMENT_FAULTS,
+  ARGUMENT_LOGS,
+  ARGUMENT_TRACES,
+  ARGUMENT_LOCAL,
+  ARGUMENT_LAUNCH
+};
+
+bool engine_open(Engine *engine, const Device *device, Program *program, GError **error) {
+  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                              (cl_context_properties)device->platform, 0};
+  cl_int status = CL_SUCCESS;
+  engine->device = device;
+  engine->program = program;
+  engine->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
+  if (status == CL_SUCCESS)
+    engine->queue = clCreateCommandQueue(engine->context, device->id, 0, &status);
+  if (status == CL_SUCCESS)
+    engine->read_queue = clCreateCommandQueue(engine->context, device->id, 0, &status);
+  if (!opencl_ok(status, "opening the device", error) ||
+      !cache_build(engine->context, device, program->source, &engine->built, error))
+    return false;
+  engine->kernel = clCreateKernel(engine->built.program, "advance", &status);
+  return opencl_ok(status, "creating the kernel", error);
+}
+
+static size_t status_size(const Engine *engine) {
+  return sizeof(Alarms) + engine->program->launch.owners * sizeof(Progress);
+}
+
+static size_t work_items(const Engine *engine) {
+  return (size_t)engine->program->launch.owners * engine->program->group_size;
+}
+
+typedef struct {
+  cl_mem *buffer;
+  Contents contents;
+  bool needs_zeros;
+} Request;
+
+static bool create(Engine *engine, const Request *request, GError **error) {
+  const Contents *contents = &request->contents;
+  const size_t size = MAX(contents->size, SMALLEST_BUFFER);
+  const bool has_data = contents->data && contents->size > 0;
+  const cl_uint zero = 0;
+  cl_int status = CL_SUCCESS;
+  *request->buffer = clCreateBuffer(engine->context, CL_MEM_READ_WRITE, size, NULL, &status);
+  if (status == CL_SUCCESS && has_data)
+    status = clEnqueueWriteBuffer(engine->queue, *request->buffer, CL_TRUE, 0, contents->size,
+                                  contents->data, 0, NULL, NULL);
+  else if (status == CL_SUCCESS && request->needs_zeros)
+    status = clEnqueueFillBuffer(engine->queue, *request->buffer, &zero, sizeof zero, 0, size, 0,
+                                 NULL, NULL);
+  return opencl_ok(status, "moving the model to it", error);
+}
+
+static bool create_all(Engine *engine, const Request *requests, size_t count, GError **error) {
+  const Device *device = engine->device;
+  uint64_t largest = 0;
+  for (size_t i = 0; i < count; i++) {
+    engine->bytes += requests[i].contents.size;
+    largest = MAX(largest, requests[i].contents.size);
+  }
+  if (engine->bytes > device->memory || largest > device->largest_buffer)
+    return FAIL(error, ERROR_MEMORY,
+                "the model needs %" G_GUINT64_FORMAT " bytes, %" G_GUINT64_FORMAT
+                " of them in one piece; %s has %" G_GUINT64_FORMAT " and %" G_GUINT64_FORMAT,
+                engine->bytes, largest, device->name, device->memory, device->largest_buffer);
+  for (size_t i = 0; i < count; i++)
+    if (!create(engine, &requests[i], error))
+      return false;
+  return true;
+}
+
+static bool set_arguments(Engine *engine, GError **error) {
+  cl_kernel kernel = engine->kernel;
+  cl_int status = clSetKernelArg(kernel, ARGUMENT_STATUS, sizeof(cl_mem), &engine->status) |
+                  clSetKernelArg(kernel, ARGUMENT_FAULTS, sizeof(cl_mem), &engine->faults) |
+                  clSetKernelArg(kernel, ARGUMENT_LOCAL,
+                                 MAX(engine->program->local_bytes, SMALLEST_BUFFER), NULL);
+  for (cl_uint i = 0; i < MODEL_BUFFERS; i++)
+    status |= clSetKernelArg(kernel, i, sizeof(cl_mem), &engine->buffers[i]);
+  return opencl_ok(status, "setting the kernel's arguments", error);
+}
+
+bool engine_load(Engine *engine, uint32_t steps, GError **error) {
+  Program *program = engine->program;
+  const Launch *launch = &program->launch;
+  const size_t row_size = launch->trace_width * program_real_size(program);
+  const size_t rows = MAX(TRACE_BYTES / MAX(row_size, 1), 8);
+  engine->trace_rows = row_size ? (uint32_t)MIN(rows, steps / launch->interval + 1) : NONE;
+  const Contents log = {NULL, (size_t)launch->owners * launch->log_size * sizeof(Event)};
+  const Contents traces = {NULL, row_size * engine->trace_rows};
+  Request requests[MODEL_BUFFERS + 6] = {
+      [MODEL_BUFFERS] = {&engine->status, {NULL, status_size(engine)}, true},
+      {&engine->faults, {NULL, work_items(engine) * sizeof(Fault)}, true},
+      {&engine->logs[0], log, false},
+      {&engine->logs[1], log, false},
+      {&engine->traces[0], traces, false},
+      {&engine->traces[1], traces, false}};
+  for (int i = 0; i < MODEL_BUFFERS; i++)
+    requests[i] = (Request){&engine->buffers[i], program->buffers[i], true};
+  if (!(engine->alarms = try_alloc(1, status_size(engine), "the status", error)) ||
+      !create_all(engine, requests, G_N_ELEMENTS(requests), error))
+    return false;
+  engine->progress = (Progress *)(engine->alarms + 1);
+  for (int i = 0; i < MODEL_BUFFERS; i++)
+    g_clear_pointer(&program->buffers[i].data, g_free);
+  return set_arguments(engine, error) &&
+         opencl_ok(clFinish(engine->queue), "moving the model to it", error);
+}
+
+static void release(cl_mem *buffers, int count) {
+  for (int i = 0; i < count; i++)
+    g_clear_pointer(&buffers[i], clReleaseMemObject);
+}
+
+void engine_close(Engine *engine) {
+  if (engine->queue)
+    clFinish(engine->queue);
+  release(engine->buffers, MODEL_BUFFERS);
+  release(&engine->status, 1);
+  release(&engine->faults, 1);
+  release(engine->logs, SIDES);
+  release(engine->traces, SIDES);
+  g_clear_pointer(&engine->kernel, clReleaseKernel);
+  g_clear_pointer(&engine->built.program, clReleaseProgram);
+  g_clear_pointer(&engine->built.unsaved, g_free);
+  g_clear_pointer(&engine->queue, clReleaseCommandQueue);
+  g_clear_pointer(&engine->read_queue, clReleaseCommandQueue);
+  g_clear_pointer(&engine->context, clReleaseContext);
+  g_clear_pointer(&engine->alarms, g_free);
+}
+
+uint32_t engine_step(const Engine *engine) {
+  uint32_t step = NONE;
+  for (uint32_t i = 0; i < engine->program->launch.owners; i++)
+    step = MIN(step, engine->progress[i].step);
+  return step;
+}
+
+bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t first_row, int side,
+                  GError **error) {
+  const Program *program = engine->program;
+  Launch launch = program->launch;
+  launch.until = until;
+  launch.first_row = first_row;
+  launch.epochs = schedule == SCHEDULE_PLAIN ? 1 : NONE;
+  if (schedule == SCHEDULE_RESIDENT && !program->is_impatient)
+    launch.patience = engine->device->is_gpu ? GPU_PATIENCE : CPU_PATIENCE;
+  engine->alarms->is_full = 0;
+  for (uint32_t i = 0; i < launch.owners; i++)
+    engine->progress[i].logged = 0;
+  const size_t group = program->group_size,
+               all = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
+  const uint32_t launches =
+      schedule == SCHEDULE_PLAIN ? (until - engine_step(engine)) / launch.window + 1 : 1;
+  cl_int status =
+      clEnqueueWriteBuffer(engine->queue, engine->status, CL_FALSE, 0, status_size(engine),
+                           engine->alarms, 0, NULL, NULL) |
+      clSetKernelArg(engine->kernel, ARGUMENT_LOGS, sizeof(cl_mem), &engine->logs[side]) |
+      clSetKernelArg(engine->kernel, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
+      clSetKernelArg(engine->kernel, ARGUMENT_LAUNCH, sizeof launch, &launch);
+  for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++)
+    status = clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, 0, 0);
+  return opencl_ok(status ? status : clFlush(engine->queue), "launching the kernel", error);
+}
+
+bool engine_wait(Engine *engine, GError **error) {
+  return opencl_ok(clEnqueueReadBuffer(engine->queue, engine->status, CL_TRUE, 0,
+                                       status_size(engine), engine->alarms, 0, NULL, NULL),
+                   "running the kernel", error);
+}
+
+bool engine_read_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error) {
+  const Launch *launch = &engine->program->launch;
+  const size_t origin[3] = {0}, region[3] = {length * sizeof(Event), launch->owners, 1};
+  return length == 0 ||
+         opencl_ok(clEnqueueReadBufferRect(engine->read_queue, engine->logs[side], CL_TRUE, origin,
+                                           origin, region, launch->log_size * sizeof(Event), 0, 0,
+                                           0, events, 0, NULL, NULL),
+                   "reading spikes", error);
+}
+
+bool engine_read_traces(Engine *engine, int side, uint32_t rows, void *values, GError **error) {
+  const size_t size =
+      (size_t)rows * engine->program->launch.trace_width * program_real_size(engine->program);
+  return size == 0 || opencl_ok(clEnqueueReadBuffer(engine->read_queue, engine->traces[side],
+                                                    CL_TRUE, 0, size, values, 0, NULL, NULL),
+                                "reading traces", error);
+}
+
+bool engine_read_fault(Engine *engine, Fault *fault, GError **error) {
+  g_autofree Fault *faults = try_alloc(work_items(engine), sizeof *faults, "the status", error);
+  if (!faults ||
+      !opencl_ok(clEnqueueReadBuffer(engine->queue, engine->faults, CL_TRUE, 0,
+                                     work_items(engine) * sizeof *faults, faults, 0, 0, 0),
+                 "reading the status", error))
+    return false;
+  *fault = (Fault){NONE, NONE, NONE};
+  for (const Fault *each = faults; each < faults + work_items(engine); each++)
+    if (each->step != 0 &&
+        (each->step < fault->step || (each->step == fault->step && each->element < fault->element)))
+      *fault = *each;
+  return true;
+}

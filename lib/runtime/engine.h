@@ -1,0 +1,46 @@
+/* A program on a device: its kernel, its buffers and its launches. */
+#pragma once
+
+#include "lib/runtime/cache.h"
+
+/* Recordings are written to one side while the other is read. */
+enum { SIDES = 2 };
+
+typedef struct {
+  const Device *device;
+  Program *program;
+  cl_context context;
+  cl_command_queue queue, read_queue;
+  Built built;
+  cl_kernel kernel;
+  cl_mem buffers[MODEL_BUFFERS], status, faults, logs[SIDES], traces[SIDES];
+  uint64_t bytes;
+  uint32_t trace_rows; /* that one side holds */
+  Alarms *alarms;      /* the host's copy of the status */
+  Progress *progress;  /* follows it */
+} Engine;
+
+/* Opens the device and compiles the program's source. `engine` starts zeroed. */
+bool engine_open(Engine *engine, const Device *device, Program *program, GError **error);
+
+/* Moves the program's buffers to the device, and frees them on the host. */
+bool engine_load(Engine *engine, uint32_t steps, GError **error);
+
+void engine_close(Engine *engine);
+
+/* Starts the owners towards step `until`, with empty logs on `side`, and returns at once. */
+bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t first_row, int side,
+                  GError **error);
+
+/* Waits for them to stop, and reads their status. */
+bool engine_wait(Engine *engine, GError **error);
+
+/* The step that all owners have reached. */
+uint32_t engine_step(const Engine *engine);
+
+/* Reads the first `length` events of every owner's log, or the first `rows` of the traces. */
+bool engine_read_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error);
+bool engine_read_traces(Engine *engine, int side, uint32_t rows, void *values, GError **error);
+
+/* The earliest fault, once the alarms tell of one. */
+bool engine_read_fault(Engine *engine, Fault *fault, GError **error);

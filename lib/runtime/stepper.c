@@ -1,0 +1,216 @@
+#include "lib/runtime/stepper.h"
+
+#include <math.h>
+
+/* A batch is short enough for a display's watchdog and for a prompt response to Ctrl-C. */
+enum { BATCH_MICROSECONDS = 25000, FIRST_BATCH_EPOCHS = 4, MOST_PLAIN_LAUNCHES = 4096 };
+
+typedef struct {
+  void *data;
+  size_t size;
+} Scratch;
+
+typedef struct {
+  uint32_t until, first_row, rows;
+  int side;
+  gint64 started;
+} Batch;
+
+typedef struct {
+  Engine *engine;
+  Stepping *stepping;
+  uint64_t batch_steps;
+  unsigned fallback_batches, back_off;
+  uint32_t *logged; /* by owner, on the side that is being read */
+  uint32_t longest_log;
+  Scratch events, spikes, raw, values;
+  size_t spike_count;
+} Stepper;
+
+static bool reserve(Scratch *scratch, size_t size, GError **error) {
+  if (size <= scratch->size)
+    return true;
+  void *larger = g_try_realloc(scratch->data, size + size / 2);
+  if (!larger)
+    return FAIL(error, ERROR_MEMORY, "not enough memory for recordings (%zu bytes)", size);
+  *scratch = (Scratch){larger, size + size / 2};
+  return true;
+}
+
+static Schedule schedule_of(const Stepper *stepper) {
+  const Program *program = stepper->engine->program;
+  return stepper->fallback_batches > 0 ? program->fallback : program->schedule;
+}
+
+static bool start(Stepper *stepper, Batch *batch, GError **error) {
+  batch->started = g_get_monotonic_time();
+  return engine_start(stepper->engine, schedule_of(stepper), batch->until, batch->first_row,
+                      batch->side, error);
+}
+
+static Batch batch_after(const Stepper *stepper, uint32_t step, int side) {
+  const Launch *launch = &stepper->engine->program->launch;
+  const uint32_t first_row = step / launch->interval + 1;
+  uint64_t until = step + stepper->batch_steps;
+  if (schedule_of(stepper) == SCHEDULE_PLAIN)
+    until = MIN(until, step + (uint64_t)MOST_PLAIN_LAUNCHES * launch->window);
+  until = MIN(until, ((uint64_t)first_row + stepper->engine->trace_rows) * launch->interval - 1);
+  until = MIN(until, stepper->stepping->steps);
+  return (Batch){(uint32_t)until, first_row, (uint32_t)until / launch->interval + 1 - first_row,
+                 side, 0};
+}
+
+static void note_logs(Stepper *stepper) {
+  const Engine *engine = stepper->engine;
+  stepper->longest_log = 0;
+  for (uint32_t i = 0; i < engine->program->launch.owners; i++) {
+    stepper->logged[i] = engine->progress[i].logged;
+    stepper->longest_log = MAX(stepper->longest_log, stepper->logged[i]);
+  }
+}
+
+static bool read_logs(Stepper *stepper, int side, GError **error) {
+  const size_t count = (size_t)stepper->longest_log * stepper->engine->program->launch.owners;
+  return reserve(&stepper->events, count * sizeof(Event), error) &&
+         engine_read_logs(stepper->engine, side, stepper->longest_log, stepper->events.data, error);
+}
+
+static bool add_spikes(Stepper *stepper, GError **error) {
+  const Program *program = stepper->engine->program;
+  const uint32_t shift = program->launch.count_shift;
+  for (uint32_t owner = 0; owner < program->launch.owners; owner++) {
+    const Event *event = (const Event *)stepper->events.data + (size_t)owner * stepper->longest_log;
+    for (uint32_t left = stepper->logged[owner]; left > 0; left--, event++) {
+      const uint32_t train = program->trains[event->source & ((1U << shift) - 1)];
+      const uint32_t count = train == NONE ? 0 : (event->source >> shift) + 1;
+      if (!reserve(&stepper->spikes, (stepper->spike_count + count) * sizeof(Spike), error))
+        return false;
+      for (uint32_t i = 0; i < count; i++)
+        ((Spike *)stepper->spikes.data)[stepper->spike_count++] = (Spike){train, event->step};
+    }
+  }
+  return true;
+}
+
+static bool check_alarms(Stepper *stepper, GError **error) {
+  Engine *engine = stepper->engine;
+  if (engine->alarms->has_burst)
+    return FAIL(error, ERROR_UNSUPPORTED, "a cell fires more than %u times in one step",
+                (NONE >> engine->program->launch.count_shift) + 1);
+  if (engine->alarms->has_fault)
+    engine_read_fault(engine, &stepper->stepping->fault, error);
+  return !engine->alarms->has_fault;
+}
+
+/* Owners stop early when a log is full, or when they are not running side by side. In the second
+ * case the resident schedule is rested, for longer each time. */
+static bool finish(Stepper *stepper, Batch *batch, GError **error) {
+  Engine *engine = stepper->engine;
+  for (;;) {
+    if (!engine_wait(engine, error) || !check_alarms(stepper, error))
+      return false;
+    note_logs(stepper);
+    if (engine_step(engine) == batch->until)
+      return true;
+    if (!engine->alarms->is_full && schedule_of(stepper) == SCHEDULE_RESIDENT)
+      stepper->fallback_batches = stepper->back_off = MIN(2 * stepper->back_off + 1, 1000);
+    const gint64 started = batch->started;
+    if (!read_logs(stepper, batch->side, error) || !add_spikes(stepper, error) ||
+        !start(stepper, batch, error))
+      return false;
+    batch->started = started;
+  }
+}
+
+static void adapt(Stepper *stepper, const Batch *batch, uint32_t steps) {
+  const Launch *launch = &stepper->engine->program->launch;
+  const double elapsed = (double)(g_get_monotonic_time() - batch->started) + 1;
+  const double by_logs =
+      stepper->spike_count > 0 ? 0.5 : launch->log_size / (4.0 * stepper->longest_log + 1);
+  const double wanted = steps * MIN(MIN(BATCH_MICROSECONDS / elapsed, by_logs), 8);
+  stepper->batch_steps = MAX((uint64_t)(wanted / launch->window), 1) * launch->window;
+  if (stepper->fallback_batches > 0)
+    stepper->fallback_batches--;
+  else
+    stepper->back_off -= stepper->back_off > 0;
+}
+
+static bool read_recordings(Stepper *stepper, const Batch *batch, GError **error) {
+  const Program *program = stepper->engine->program;
+  const size_t size =
+      (size_t)batch->rows * program->launch.trace_width * program_real_size(program);
+  return read_logs(stepper, batch->side, error) && reserve(&stepper->raw, size, error) &&
+         engine_read_traces(stepper->engine, batch->side, batch->rows, stepper->raw.data, error);
+}
+
+static bool pick_columns(Stepper *stepper, size_t rows, GError **error) {
+  const Program *program = stepper->engine->program;
+  const size_t count = stepper->stepping->trace_count;
+  if (!reserve(&stepper->values, rows * count * sizeof(double), error))
+    return false;
+  double *value = stepper->values.data;
+  for (size_t row = 0; row < rows && count > 0; row++) {
+    const size_t first = row * program->launch.trace_width;
+    for (size_t i = 0; i < count; i++)
+      *value++ = program->single_precision
+                     ? ((const float *)stepper->raw.data)[first + program->columns[i]]
+                     : ((const double *)stepper->raw.data)[first + program->columns[i]];
+  }
+  return true;
+}
+
+static bool hand_on(Stepping *stepping, const Chunk *chunk, uint32_t step, GError **error) {
+  for (size_t i = 0; i < chunk->rows * stepping->trace_count; i++) {
+    if (!isfinite(chunk->values[i])) {
+      stepping->broken_trace = i % stepping->trace_count;
+      stepping->broken_row = chunk->first_row + i / stepping->trace_count;
+      return false;
+    }
+  }
+  return stepping->consume(chunk, step, stepping->user, error);
+}
+
+static bool drain(Stepper *stepper, const Batch *batch, GError **error) {
+  if (!add_spikes(stepper, error) || !pick_columns(stepper, batch->rows, error))
+    return false;
+  const Chunk chunk = {batch->first_row, batch->rows, stepper->values.data, stepper->spikes.data,
+                       stepper->spike_count};
+  stepper->spike_count = 0;
+  return hand_on(stepper->stepping, &chunk, batch->until, error);
+}
+
+/* On a CPU, reading needs one of the threads that the kernel takes, so it goes first. */
+static bool run(Stepper *stepper, GError **error) {
+  const bool reads_meanwhile = stepper->engine->device->is_gpu;
+  Batch batch = batch_after(stepper, 0, 0);
+  if (!start(stepper, &batch, error))
+    return false;
+  for (uint32_t step = 0; step < stepper->stepping->steps;) {
+    if (!finish(stepper, &batch, error))
+      return false;
+    adapt(stepper, &batch, batch.until - step);
+    const Batch done = batch;
+    step = done.until;
+    batch = batch_after(stepper, step, !done.side);
+    if ((!reads_meanwhile && !read_recordings(stepper, &done, error)) ||
+        (step < stepper->stepping->steps && !start(stepper, &batch, error)) ||
+        (reads_meanwhile && !read_recordings(stepper, &done, error)) ||
+        !drain(stepper, &done, error))
+      return false;
+  }
+  return true;
+}
+
+bool stepper_run(Engine *engine, Stepping *stepping, GError **error) {
+  const Program *program = engine->program;
+  Stepper stepper = {engine, stepping, (uint64_t)FIRST_BATCH_EPOCHS * program->launch.window,
+                     .logged = g_new0(uint32_t, program->launch.owners)};
+  const bool ok = hand_on(stepping, &(Chunk){0, 1, program->first_row, NULL, 0}, 0, error) &&
+                  run(&stepper, error);
+  g_free(stepper.logged);
+  g_free(stepper.events.data);
+  g_free(stepper.spikes.data);
+  g_free(stepper.raw.data);
+  g_free(stepper.values.data);
+  return ok;
+}

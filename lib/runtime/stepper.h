@@ -1,0 +1,21 @@
+/* Runs an engine to the end in batches of steps. One batch's recordings are handed on while the
+ * device works on the next. */
+#pragma once
+
+#include "lib/runtime/engine.h"
+#include "lib/runtime/sink.h"
+
+typedef struct {
+  uint32_t steps;
+  size_t trace_count;
+  /* Gets each chunk, and the step that it reaches. */
+  bool (*consume)(const Chunk *chunk, uint32_t step, void *user, GError **error);
+  void *user;
+
+  /* A value that is not finite ends the run with no error set, and one of these. */
+  Fault fault;         /* of state, if its step is not 0 */
+  size_t broken_trace; /* else of a trace, in the row `broken_row` */
+  size_t broken_row;
+} Stepping;
+
+bool stepper_run(Engine *engine, Stepping *stepping, GError **error);

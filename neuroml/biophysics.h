@@ -1,0 +1,24 @@
+/* What NeuroML's biophysical `cell` means beyond its LEMS definition. */
+#pragma once
+
+#include "neuroml/prototype.h"
+
+/* Refuses the cells that have no LEMS meaning: many segments, or non-uniform densities. */
+bool biophysics_check(const Component *component, GError **error);
+
+/* Whether a connection or a path may name this segment of the component. */
+bool biophysics_has_segment(const Component *component, uint32_t segment);
+
+/* Drops the parts that are placed on a segment group that leaves out the cell's segment. */
+void biophysics_apply_groups(Instance *root);
+
+/* Whether the part lies in a cell, or is attached to one, that is integrated as NEURON does it. */
+bool biophysics_applies(const Prototype *prototype, const Instance *part);
+
+bool biophysics_is_pool(const Prototype *prototype, const Instance *part);
+
+/* Whether the part is a channel, whose opening stays as it is while the voltage is solved for. */
+bool biophysics_is_channel(const Prototype *prototype, const Instance *part);
+
+/* A segment's area as a frustum, where NEURON's rule applies. NULL for any other quantity. */
+const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity *quantity);

@@ -1,0 +1,41 @@
+/* Everything that a model's files define, with includes followed. */
+#pragma once
+
+#include "lib/graph/graph.h"
+#include "lib/graph/settings.h"
+#include "neuroml/xml.h"
+
+typedef struct {
+  Graph *graph;
+  Arena *arena; /* the graph's */
+  const Settings *settings;
+  Method method;
+  GRand *random; /* for values drawn while the network is built */
+
+  /* Node, by name. */
+  GHashTable *dimensions, *units, *constants, *type_nodes, *component_nodes;
+  List components; /* Node: the top-level ones, in order */
+  const Node *target;
+  bool is_neuroml;  /* the main file is not LEMS */
+  List populations; /* Population, as the network is built */
+
+  GHashTable *types;    /* Type, by name, once it is used */
+  GHashTable *resolved; /* Component, by its Node */
+  GHashTable *row_tables;
+  ExprPool *formulas; /* parsed expressions, whose variables index `names` */
+  List names;
+  GHashTable *name_indices;
+
+  GHashTable *files_read;
+  List folders; /* char: of the files read */
+  unsigned include_depth;
+} Document;
+
+/* The document lives as long as the graph. */
+Document *document_read(Graph *graph, const char *path, const Settings *settings, GError **error);
+
+/* Adds XML that is held inside the file `name`. */
+bool document_add_text(Document *document, const char *name, const char *text, GError **error);
+
+/* Adds a top-level component. */
+void document_add_component(Document *document, const Node *node);

@@ -1,0 +1,322 @@
+#include "neuroml/dynamics.h"
+
+#include "neuroml/actions.h"
+#include "neuroml/biophysics.h"
+#include "neuroml/variables.h"
+
+/* Values pass up and down the tree at the start: the voltage to the gates, their states back. */
+enum { START_ROUNDS = 3 };
+
+static Arena *arena_of(const Prototype *prototype) {
+  return prototype->document->arena;
+}
+
+static bool is_within(const Instance *part, const Instance *top) {
+  while (part && part != top)
+    part = part->parent;
+  return part != NULL;
+}
+
+/* Assigns derived variables, each after those that it reads. */
+typedef struct {
+  Prototype *prototype;
+  const Instance *top;
+  bool whole_tree; /* or only the variables of `top` itself */
+  QuantityKind kind;
+  GHashTable *finished; /* by variable; false while under way */
+  List *block;
+} Refresh;
+
+static void refresh_reads(Refresh *refresh, const Expr *expr) {
+  for (int i = 0; i < 3 && expr->operand[i]; i++)
+    refresh_reads(refresh, expr->operand[i]);
+  if (expr->op != OP_VARIABLE)
+    return;
+  const VariableSource *source = prototype_source(refresh->prototype, expr->index);
+  if (!source->definition || source->quantity->kind != refresh->kind ||
+      !(refresh->whole_tree ? is_within(source->owner, refresh->top)
+                            : source->owner == refresh->top))
+    return;
+  void *finished = NULL;
+  if (g_hash_table_lookup_extended(refresh->finished, expr, NULL, &finished)) {
+    /* Between parts, a circle is broken by reading the previous step's value. */
+    if (!finished && !refresh->whole_tree)
+      error_set(&refresh->prototype->error, ERROR_MODEL, source->quantity->node->at,
+                "'%s' is defined in terms of itself", source->quantity->name);
+    return;
+  }
+  g_hash_table_insert(refresh->finished, (void *)expr, NULL);
+  refresh_reads(refresh, source->definition);
+  write_assignment(refresh->prototype, refresh->block, expr, source->definition);
+  g_hash_table_insert(refresh->finished, (void *)expr, refresh);
+}
+
+static void refresh_part(Refresh *refresh, const Instance *part) {
+  FOR_EACH (const Quantity, quantity, part->type->quantities)
+    if (quantity->kind == refresh->kind)
+      refresh_reads(refresh, part->quantities[quantity->index]);
+  if (refresh->whole_tree)
+    FOR_EACH (const Instance, child, part->children)
+      refresh_part(refresh, child);
+}
+
+static void write_derived(Prototype *prototype, const Instance *top, bool whole_tree,
+                          QuantityKind kind, List *block) {
+  g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
+  refresh_part(&(Refresh){prototype, top, whole_tree, kind, finished, block}, top);
+}
+
+static Scheme scheme_of(const Prototype *prototype, const Instance *part) {
+  bool exact = prototype->document->method == METHOD_EXACT || biophysics_applies(prototype, part);
+  return exact ? SCHEME_EXACT : SCHEME_EULER;
+}
+
+static Statement *add_integration(Prototype *prototype, Scheme scheme, List *block) {
+  return statement_add(arena_of(prototype), block,
+                       (Statement){STATEMENT_INTEGRATE, scheme, .value = NULL});
+}
+
+static void add_flow(Prototype *prototype, Instance *part, const Node *node, Statement *together) {
+  const Expr *variable =
+      part->quantities[type_quantity(part->type, node_get(node, "variable"))->index];
+  FOR_EACH (const Statement, flow, together->body)
+    if (flow->target == variable->index)
+      error_set(&prototype->error, ERROR_MODEL, node->at, "'%s' has a second TimeDerivative",
+                node_get(node, "variable"));
+  statement_add(arena_of(prototype), &together->body,
+                (Statement){STATEMENT_FLOW, .target = variable->index,
+                            .value = variable_formula(prototype, part, node, "value")});
+}
+
+static void add_flows(Prototype *prototype, Instance *part, Statement *together) {
+  if (part->type->dynamics)
+    FOR_EACH (const Node, node, part->type->dynamics->children)
+      if (node_is(node, "TimeDerivative"))
+        add_flow(prototype, part, node, together);
+}
+
+/* Within a regime jLEMS applies the derivatives one by one. */
+static void write_regime(Prototype *prototype, Instance *part, const Node *regime, List *block) {
+  const Scheme scheme = scheme_of(prototype, part);
+  Statement *together = NULL;
+  FOR_EACH (const Node, node, regime->children) {
+    if (!node_is(node, "TimeDerivative"))
+      continue;
+    if (!together || scheme == SCHEME_EULER)
+      together = add_integration(prototype, scheme, block);
+    add_flow(prototype, part, node, together);
+  }
+  write_actions(prototype, part, regime, "OnCondition", block);
+}
+
+static void write_conditions(Prototype *prototype, Instance *part, List *block) {
+  write_actions(prototype, part, part->type->dynamics, "OnCondition", block);
+  List **branches = write_regime_branches(prototype, part, block);
+  FOR_EACH (const Node, regime, part->type->regimes)
+    write_regime(prototype, part, regime, branches[regime_index]);
+}
+
+static const Expr *named_variable(Prototype *prototype, Instance *part, const Node *scheme,
+                                  const char *attribute) {
+  const char *name = node_require(scheme, attribute, &prototype->error);
+  return variable_exposed(prototype, part, name ? name : "", scheme->at);
+}
+
+static unsigned occupancy_at(Prototype *prototype, const Instance *edge, const Node *scheme,
+                             const char *end) {
+  const char *link = node_require(scheme, end, &prototype->error);
+  Instance *node = link ? instance_child(edge, link) : NULL;
+  if (node)
+    return named_variable(prototype, node, scheme, "stateVariable")->index;
+  error_set(&prototype->error, ERROR_MODEL, edge->component->node->at,
+            "the attribute '%s' of <%s> names no state", link ? link : end,
+            edge->component->node->tag);
+  return 0;
+}
+
+static void write_kinetics(Prototype *prototype, Instance *part, const Node *node, Scheme scheme,
+                           List *block) {
+  Arena *arena = arena_of(prototype);
+  List *body =
+      &statement_add(arena, block, (Statement){STATEMENT_KINETICS, scheme, .value = NULL})->body;
+  FOR_EACH (Instance, edge, part->children) {
+    if (g_strcmp0(edge->slot, node_get(node, "edges")) != 0)
+      continue;
+    unsigned from = occupancy_at(prototype, edge, node, "edgeSource");
+    unsigned to = occupancy_at(prototype, edge, node, "edgeTarget");
+    statement_add(arena, body,
+                  (Statement){STATEMENT_TRANSITION, .source = from, .target = to,
+                              .value = named_variable(prototype, edge, node, "forwardRate")});
+    statement_add(arena, body,
+                  (Statement){STATEMENT_TRANSITION, .source = to, .target = from,
+                              .value = named_variable(prototype, edge, node, "reverseRate")});
+  }
+}
+
+static void write_schemes(Prototype *prototype, Instance *part, bool at_start, List *block) {
+  if (!part->type->dynamics)
+    return;
+  const bool as_neuron = biophysics_applies(prototype, part);
+  FOR_EACH (const Node, node, part->type->dynamics->children) {
+    if (!node_is(node, "KineticScheme"))
+      continue;
+    FOR_EACH (Instance, state, part->children)
+      if (at_start && g_strcmp0(state->slot, node_get(node, "nodes")) == 0)
+        write_assignment(prototype, block, named_variable(prototype, state, node, "stateVariable"),
+                         expr_literal(prototype->document->graph->pool, state->index == 0));
+    if (as_neuron)
+      write_kinetics(prototype, part, node, at_start ? SCHEME_STEADY_STATE : SCHEME_IMPLICIT,
+                     block);
+    else if (!at_start)
+      write_kinetics(prototype, part, node, SCHEME_EXACT, block);
+  }
+}
+
+typedef void (*PartWriter)(Prototype *prototype, Instance *part, void *destination);
+
+/* Visits children before their parent. */
+static void write_tree(Prototype *prototype, Instance *part, PartWriter write, void *destination) {
+  FOR_EACH (Instance, child, part->children)
+    write_tree(prototype, child, write, destination);
+  write(prototype, part, destination);
+}
+
+static void write_own_inputs(Prototype *prototype, Instance *part, void *block) {
+  write_timetable(prototype, part, &prototype->draft.start, block);
+  write_schemes(prototype, part, false, block);
+}
+
+static void write_update(Prototype *prototype, Instance *part, List *block) {
+  add_flows(prototype, part, add_integration(prototype, scheme_of(prototype, part), block));
+  write_conditions(prototype, part, block);
+}
+
+static void write_pool(Prototype *prototype, Instance *part, void *block) {
+  if (!biophysics_is_pool(prototype, part))
+    return;
+  write_own_inputs(prototype, part, block);
+  write_update(prototype, part, block);
+}
+
+static void write_gate(Prototype *prototype, Instance *part, void *block) {
+  if (biophysics_is_pool(prototype, part))
+    return;
+  write_own_inputs(prototype, part, block);
+  if (part == prototype->root)
+    write_conditions(prototype, part, block);
+  else
+    write_update(prototype, part, block);
+}
+
+/* NEURON's step: currents move the voltage and the pools, and then the gates follow those. */
+static void write_biophysical_step(Prototype *prototype, List *block) {
+  Instance *cell = prototype->root;
+  write_derived(prototype, cell, true, QUANTITY_DERIVED, block);
+  add_flows(prototype, cell, add_integration(prototype, SCHEME_IMPLICIT, block));
+  write_tree(prototype, cell, write_pool, block);
+  write_derived(prototype, cell, true, QUANTITY_DERIVED, block);
+  write_tree(prototype, cell, write_gate, block);
+}
+
+static void add_flows_to(Prototype *prototype, Instance *part, void *together) {
+  add_flows(prototype, part, together);
+}
+
+static void write_conditions_to(Prototype *prototype, Instance *part, void *block) {
+  write_conditions(prototype, part, block);
+}
+
+static void write_simultaneous_step(Prototype *prototype, Instance *top, List *block) {
+  write_tree(prototype, top, write_own_inputs, block);
+  write_derived(prototype, top, true, QUANTITY_DERIVED, block);
+  write_tree(prototype, top, add_flows_to, add_integration(prototype, SCHEME_RUNGE_KUTTA, block));
+  write_tree(prototype, top, write_conditions_to, block);
+}
+
+/* jLEMS's step: children first, and derived variables only before the update. */
+static void write_step(Prototype *prototype, Instance *part, List *block) {
+  const Node *dynamics = part->type->dynamics;
+  if (part == prototype->root && !prototype->host && biophysics_applies(prototype, part)) {
+    write_biophysical_step(prototype, block);
+  } else if (dynamics && g_strcmp0(node_get(dynamics, "simultaneous"), "true") == 0) {
+    write_simultaneous_step(prototype, part, block);
+  } else {
+    FOR_EACH (Instance, child, part->children)
+      write_step(prototype, child, block);
+    write_own_inputs(prototype, part, block);
+    write_derived(prototype, part, false, QUANTITY_DERIVED, block);
+    write_update(prototype, part, block);
+  }
+}
+
+static void append(Arena *arena, List *block, const List *statements) {
+  FOR_EACH (const Statement, statement, *statements)
+    list_add(arena, block, statement);
+}
+
+/* OnStart runs on the way down and again, with derived values, on the way up. Statements are
+ * repeated and not rewritten, so that each random() draws one number. */
+static void write_start_round(Prototype *prototype, Instance *part, List *block) {
+  List on_start = {0};
+  write_actions(prototype, part, part->type->dynamics, "OnStart", &on_start);
+  append(arena_of(prototype), block, &on_start);
+  FOR_EACH (Instance, child, part->children)
+    write_start_round(prototype, child, block);
+  write_schemes(prototype, part, true, block);
+  write_derived(prototype, part, false, QUANTITY_DERIVED, block);
+  append(arena_of(prototype), block, &on_start);
+}
+
+static bool is_top(const Prototype *prototype, const Instance *part) {
+  return part == prototype->root || part->is_outer;
+}
+
+static void write_start(Prototype *prototype, List *block) {
+  List round = {0}, entry = {0};
+  FOR_EACH (Instance, part, prototype->parts) {
+    write_derived(prototype, part, false, QUANTITY_DERIVED_PARAMETER, &round);
+    write_first_regime(prototype, part, &entry);
+  }
+  for (unsigned i = prototype->parts.count; i-- > 0;)
+    if (is_top(prototype, prototype->parts.items[i]))
+      write_start_round(prototype, prototype->parts.items[i], &round);
+  for (int i = 0; i < START_ROUNDS; i++)
+    append(arena_of(prototype), block, &round);
+  append(arena_of(prototype), block, &entry);
+}
+
+static void number_ports(Prototype *prototype) {
+  unsigned inputs = 0;
+  FOR_EACH (Instance, part, prototype->parts) {
+    part->first_input = inputs;
+    part->first_output = prototype->draft.outputs;
+    FOR_EACH (const Node, member, part->type->members) {
+      const char *direction = node_is(member, "EventPort") ? node_get(member, "direction") : NULL;
+      inputs += g_strcmp0(direction, "in") == 0;
+      prototype->draft.outputs += g_strcmp0(direction, "out") == 0;
+    }
+  }
+}
+
+static void write_handlers(Prototype *prototype) {
+  FOR_EACH (Instance, part, prototype->parts) {
+    FOR_EACH (const Node, member, part->type->members) {
+      if (!node_is(member, "EventPort") || g_strcmp0(node_get(member, "direction"), "in") != 0)
+        continue;
+      List *handler = ARENA_NEW(arena_of(prototype), List, 1);
+      list_add(arena_of(prototype), &prototype->draft.handlers, handler);
+      write_handler(prototype, part, member, handler);
+    }
+  }
+}
+
+void dynamics_write(Prototype *prototype) {
+  prototype->draft.reads_mid_step =
+      prototype->host && biophysics_applies(prototype, prototype->root);
+  number_ports(prototype);
+  write_start(prototype, &prototype->draft.start);
+  FOR_EACH (Instance, part, prototype->parts)
+    if (is_top(prototype, part))
+      write_step(prototype, part, &prototype->draft.step);
+  write_handlers(prototype);
+}

@@ -1,0 +1,149 @@
+#include "neuroml/network.h"
+
+#include "neuroml/connect.h"
+#include "neuroml/formula.h"
+
+typedef struct {
+  Document *document;
+  GHashTable *prototypes; /* of cells, by component and surroundings */
+} Network;
+
+static const Node *multiple_of(const Type *type) {
+  return type->structure ? node_child(type->structure, "MultiInstantiate") : NULL;
+}
+
+static bool is_standard_population(const Type *type) {
+  return type_is(type, "basePopulation") && type_member(type, "ComponentReference", "component");
+}
+
+static bool reads_its_parts(const Type *type) {
+  FOR_EACH (const Quantity, quantity, type->quantities)
+    if (node_get(quantity->node, "select"))
+      return true;
+  return false;
+}
+
+/* A component that reads from its populations is one large cell instead. */
+static bool holds_cells(const Component *component) {
+  const Type *type = component->type;
+  if (reads_its_parts(type))
+    return false;
+  bool holds = multiple_of(type) || is_standard_population(type) || type_is(type, "network");
+  FOR_EACH (const ChildComponent, child, component->children)
+    holds = holds || holds_cells(child->component);
+  return holds;
+}
+
+static bool has_dynamics(const Component *component) {
+  const Type *type = component->type;
+  bool has = (type->dynamics && type->dynamics->children.count > 0) ||
+             (type->structure && node_child(type->structure, "ChildInstance"));
+  FOR_EACH (const ChildComponent, child, component->children)
+    has = has || has_dynamics(child->component);
+  return has;
+}
+
+static Population *add_population(Network *network, Instance *holder, const Component *member,
+                                  const Instance *outer, uint32_t count, GError **error) {
+  Document *document = network->document;
+  g_autofree char *key = g_strdup_printf("%p %p", (const void *)member, (const void *)outer);
+  const Prototype *prototype = g_hash_table_lookup(network->prototypes, key);
+  if (!prototype && !(prototype = prototype_new(document, member, outer, NULL, NULL, error)))
+    return NULL;
+  g_hash_table_insert(network->prototypes, g_steal_pointer(&key), (void *)prototype);
+  return population_new(document, holder, prototype, count, error);
+}
+
+static bool read_ids(Document *document, Population *population, const RowTable *table,
+                     GError **error) {
+  bool counts_up = true;
+  for (uint32_t i = 0; i < table->count; i++)
+    counts_up &= table->rows[i].post.cell == i;
+  if (counts_up)
+    return true;
+  uint32_t *ids = graph_array(document->graph, table->count, sizeof *ids, "cell ids", error);
+  if (!(population->group->ids = ids))
+    return false;
+  population->positions = arena_map(document->arena);
+  for (uint32_t i = 0; i < table->count; i++) {
+    ids[i] = table->rows[i].post.cell;
+    if (!g_hash_table_insert(population->positions, GUINT_TO_POINTER(ids[i]), GUINT_TO_POINTER(i)))
+      return FAIL_MODEL(error, ((Position){table->at.file, table->rows[i].line}),
+                        "the population has a second instance with the id %u", ids[i]);
+  }
+  return true;
+}
+
+/* Listed instances count, whatever `size` says. */
+static bool add_standard_population(Network *network, Instance *holder, GError **error) {
+  const Node *node = holder->component->node;
+  RowTable *listed = node->row_tables.count ? node->row_tables.items[0] : NULL;
+  const char *size = component_get(holder->component, "size");
+  uint32_t count = listed ? (uint32_t)listed->count : 0;
+  if (!listed && size && !count_parse(size, "size", node->at, &count, error))
+    return false;
+  const Component *member = instance_reference(network->document, holder, "component", error);
+  Population *population =
+      member ? add_population(network, holder, member, holder->parent, count, error) : NULL;
+  return population && (!listed || read_ids(network->document, population, listed, error));
+}
+
+static bool assign_each(Document *document, Population *population, const Node *assign,
+                        GError **error) {
+  const Instance *cell = population->prototype->root;
+  const Quantity *quantity = assigned_quantity(cell->type, assign, error);
+  const Expr *formula = quantity ? formula_of(document, assign, "value", false, error) : NULL;
+  if (!formula)
+    return false;
+  const unsigned variable = cell->quantities[quantity->index]->index;
+  if (prototype_source(population->prototype, variable)->is_exponent)
+    return FAIL_UNSUPPORTED(error, assign->at, "an exponent that is assigned must be a Property");
+  Group *group = population->group;
+  double *values = graph_array(document->graph, group->count, sizeof *values, "parameters", error);
+  for (uint32_t i = 0; values && i < group->count; i++)
+    if (!component_evaluate(document, population->holder->component, formula, i, assign->at,
+                            &values[i], error))
+      return false;
+  return (group->arrays[variable] = values) != NULL;
+}
+
+static bool add_multiple(Network *network, Instance *holder, const Node *element, GError **error) {
+  const Component *member = NULL;
+  uint32_t count = 0;
+  if (!instance_multiple(network->document, holder, element, &member, &count, error))
+    return false;
+  Population *population = add_population(network, holder, member, holder, count, error);
+  FOR_EACH (const Node, assign, element->children)
+    if (!population || !assign_each(network->document, population, assign, error))
+      return false;
+  return population != NULL;
+}
+
+static bool add_outer(Network *network, Instance *instance, GError **error) {
+  const Component *component = instance->component;
+  instance->is_outer = true;
+  if (!holds_cells(component) && (has_dynamics(component) || !instance->parent)) {
+    Population *single = add_population(network, instance, component, instance->parent, 1, error);
+    return single && (single->is_holder = true);
+  }
+  if (is_standard_population(instance->type))
+    return add_standard_population(network, instance, error);
+  const Node *multiple = multiple_of(instance->type);
+  if (multiple && !add_multiple(network, instance, multiple, error))
+    return false;
+  FOR_EACH (const ChildComponent, child, component->children) {
+    Instance *part = instance_new(network->document, child->component, instance,
+                                  node_get(child->slot, "name"), node_is(child->slot, "Children"));
+    if (!add_outer(network, part, error))
+      return false;
+  }
+  return true;
+}
+
+Instance *network_build(Document *document, const Component *target, GError **error) {
+  g_autoptr(GHashTable) prototypes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  Instance *root = instance_new(document, target, NULL, "", false);
+  bool ok = add_outer(&(Network){document, prototypes}, root, error) &&
+            connect_network(document, root, error);
+  return ok ? root : NULL;
+}

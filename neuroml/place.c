@@ -1,0 +1,262 @@
+#include "neuroml/place.h"
+
+#include "lib/base/suggest.h"
+#include "neuroml/biophysics.h"
+
+#include <string.h>
+
+static const char *path_of(Document *document, const Instance *holder) {
+  const char *name = holder->parent          ? instance_name(document, holder)
+                     : holder->component->id ? holder->component->id
+                                             : holder->type->name;
+  if (!holder->parent || !holder->parent->parent)
+    return name;
+  return arena_printf(document->arena, "%s/%s", path_of(document, holder->parent), name);
+}
+
+Population *population_new(Document *document, Instance *holder, const Prototype *prototype,
+                           uint32_t count, GError **error) {
+  const Group shape = {.name = path_of(document, holder),
+                       .at = holder->component->node->at,
+                       .mechanism = prototype->mechanism,
+                       .count = count,
+                       .labels = prototype->labels,
+                       .values = prototype->values};
+  Population *population = ARENA_NEW(document->arena, Population, 1);
+  *population = (Population){graph_add_group(document->graph, shape, error), prototype, holder,
+                             .is_holder = false};
+  holder->population = population;
+  list_add(document->arena, &document->populations, population);
+  return population->group ? population : NULL;
+}
+
+bool population_position(const Population *population, bool by_position, uint32_t *cell) {
+  if (by_position || !population->positions)
+    return *cell < population->group->count;
+  void *position = NULL;
+  if (!g_hash_table_lookup_extended(population->positions, GUINT_TO_POINTER(*cell), NULL,
+                                    &position))
+    return false;
+  *cell = GPOINTER_TO_UINT(position);
+  return true;
+}
+
+Place place_of(Instance *instance) {
+  Population *population = instance->population;
+  if (population && population->is_holder)
+    return place_of_cell(population, 0);
+  return (Place){.instance = instance};
+}
+
+static bool read_index(const char *text, size_t length, uint32_t *index) {
+  g_autofree char *digits = g_strndup(text, length);
+  return count_parse(digits, "", NOWHERE, index, NULL);
+}
+
+static bool is_cell_root(const Place *place) {
+  return place->population && place->instance == place->population->prototype->root;
+}
+
+static bool step_up(Place *place) {
+  if (place->attached && place->instance == place->attached->prototype->root)
+    *place = (Place){place->attached->prototype->site, place->population, place->cell, NULL, 0};
+  else if (is_cell_root(place))
+    *place = (Place){.instance = place->population->is_holder ? place->population->holder->parent
+                                                              : place->population->holder};
+  else
+    place->instance = place->instance->parent;
+  return place->instance != NULL;
+}
+
+static bool step_to_cell(Place *place, uint32_t cell, bool by_position) {
+  Population *population = place->instance->population;
+  if (!population || !population_position(population, by_position, &cell))
+    return false;
+  *place = place_of_cell(population, cell);
+  return true;
+}
+
+static bool step_to_listed(Place *place, const char *slot, uint32_t index) {
+  FOR_EACH (Instance, child, place->instance->children) {
+    if (child->in_list && child->index == index && g_str_equal(child->slot, slot)) {
+      place->instance = child;
+      return true;
+    }
+  }
+  return false;
+}
+
+/* "id" is the first attached instance of a component, and "slot:id:n" the one after n others. */
+static bool step_to_attached(Place *place, const char *step) {
+  g_auto(GStrv) words = g_strsplit(step, ":", 3);
+  const bool is_counted = g_strv_length(words) == 3;
+  uint32_t skip = 0;
+  if (!place->population || place->attached ||
+      (is_counted && !read_index(words[2], strlen(words[2]), &skip)))
+    return false;
+  FOR_EACH (const Attached, attached, place->population->attached) {
+    if (attached->prototype->site != place->instance ||
+        g_strcmp0(attached->group->name, is_counted ? words[1] : step) != 0 ||
+        (is_counted && !g_str_equal(attached->slot, words[0])))
+      continue;
+    for (uint32_t i = 0; i < attached->group->count; i++) {
+      if (attached->group->cells[i] == place->cell && skip-- == 0) {
+        *place = (Place){attached->prototype->root, place->population, place->cell, attached, i};
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+static bool step_by_name(Place *place, const char *name) {
+  Instance *child = instance_child(place->instance, name);
+  uint32_t number = 0;
+  if (!*name || g_str_equal(name, "."))
+    return true;
+  if (g_str_equal(name, ".."))
+    return step_up(place);
+  if (child) {
+    if (child->is_outer)
+      *place = place_of(child);
+    else
+      place->instance = child;
+    return true;
+  }
+  const Component *component = place->instance->component;
+  if (read_index(name, strlen(name), &number))
+    return is_cell_root(place) ? biophysics_has_segment(component, number)
+                               : step_to_cell(place, number, false);
+  /* The paths of listed cells repeat the component's id: pop/3/cell. */
+  return step_to_attached(place, name) || (is_cell_root(place) && !g_strcmp0(component->id, name));
+}
+
+static bool take_step(Place *place, const char *step) {
+  const char *bracket = strchr(step, '[');
+  uint32_t index = 0;
+  if (!bracket)
+    return step_by_name(place, step);
+  g_autofree char *name = g_strndup(step, (size_t)(bracket - step));
+  if (!g_str_has_suffix(step, "]") || !read_index(bracket + 1, strlen(bracket) - 2, &index))
+    return false;
+  return step_to_listed(place, name, index) ||
+         (step_by_name(place, name) &&
+          (step_to_cell(place, index, true) || step_to_listed(place, "", index)));
+}
+
+static bool fail_step(const Place *place, const char *step, const char *path, Position at,
+                      GError **error) {
+  g_autofree char *name = g_strndup(step, strcspn(step, "["));
+  const Instance *child = instance_child(place->instance, name);
+  const Population *population = child ? child->population : place->instance->population;
+  if (population && !population->is_holder)
+    return FAIL_MODEL(error, at, "in the path '%s', '%s' is not one of the %u cells of '%s'", path,
+                      step, population->group->count, population->group->name);
+  Suggestion near = {.wanted = name};
+  FOR_EACH (const Instance, part, place->instance->children)
+    suggest(&near, part->component->id ? part->component->id : part->slot);
+  if (place->population) {
+    suggest(&near, place->instance->component->id);
+    FOR_EACH (const Attached, attached, place->population->attached)
+      suggest(&near, attached->group->name);
+  }
+  return FAIL_MODEL(error, at, "in the path '%s', <%s> has no part '%s'%s", path,
+                    place->instance->component->node->tag, step, near.hint);
+}
+
+static bool follow(Place *place, const char *path, size_t length, Position at, GError **error) {
+  g_autofree char *head = g_strndup(path, length);
+  g_auto(GStrv) steps = g_strsplit(head, "/", -1);
+  for (char **step = steps; *step; step++) {
+    Place next = *place;
+    if (!take_step(&next, *step))
+      return fail_step(place, *step, path, at, error);
+    *place = next;
+  }
+  return true;
+}
+
+bool place_follow(Place *place, const char *path, Position at, GError **error) {
+  return follow(place, path, strlen(path), at, error);
+}
+
+bool place_search(Instance *scope, const char *path, Position at, Place *place, GError **error) {
+  g_autofree char *first = g_strndup(path, strcspn(path, "/["));
+  Instance *start = scope;
+  while (start && !instance_child(start, first))
+    start = start->parent;
+  /* Errors are best told from the network, where the populations are. */
+  while (!start && *first != '.' && scope->parent && !type_is(scope->type, "network"))
+    scope = scope->parent;
+  *place = (Place){.instance = start ? start : scope};
+  return place_follow(place, path, at, error);
+}
+
+/* An instance above the cells is simulated on its own only if something is recorded from it. */
+static bool enter_outer(Document *document, Place *place, GError **error) {
+  Instance *outer = place->instance;
+  Population *cells = outer->population;
+  if (!outer->scenery) {
+    const Prototype *prototype = prototype_of_outer(document, outer, error);
+    if (!prototype || !(outer->scenery = population_new(document, outer, prototype, 1, error)))
+      return false;
+    outer->scenery->is_holder = outer->scenery->group->is_scenery = true;
+    outer->population = cells;
+  }
+  *place = place_of_cell(outer->scenery, 0);
+  return true;
+}
+
+bool place_variable(Document *document, Place *place, const char *path, Position at,
+                    unsigned *variable, GError **error) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  if (!follow(place, path, (size_t)(name - path), at, error))
+    return false;
+  const Type *type = place->instance->type;
+  const Quantity *quantity = type_exposed(type, name);
+  if (quantity && !place->instance->quantities && !enter_outer(document, place, error))
+    return false;
+  const Expr *value = quantity ? place->instance->quantities[quantity->index] : NULL;
+  if (value && value->op == OP_VARIABLE) {
+    *variable = value->index;
+    return true;
+  }
+  Suggestion near = {.wanted = name};
+  if (!quantity)
+    suggest_keys(&near, type->quantities_by_name);
+  return FAIL_MODEL(error, at, "in the path '%s', the type '%s' has no variable '%s'%s", path,
+                    type->name, name, near.hint);
+}
+
+const Node *port_named(const Instance *instance, const char *name, const char *direction,
+                       Position at, GError **error) {
+  const Node *port = type_port(instance->type, name, direction);
+  if (!port)
+    error_set(error, ERROR_MODEL, at, "the type '%s' has no EventPort%s%s of direction \"%s\"",
+              instance->type->name, name ? " " : "", name ? name : "", direction);
+  return port;
+}
+
+const char *attachments_named(const Instance *instance, const char *name, Position at,
+                              GError **error) {
+  const char *only = NULL;
+  unsigned count = 0;
+  FOR_EACH (const Node, member, instance->type->members) {
+    if (!node_is(member, "Attachments"))
+      continue;
+    only = node_get(member, "name");
+    count++;
+    if (g_strcmp0(only, name) == 0)
+      return only;
+  }
+  if (count == 1 && !name)
+    return only;
+  if (count == 0)
+    error_set(error, ERROR_MODEL, at, "the type '%s' takes no synapses or inputs",
+              instance->type->name);
+  else
+    error_set(error, ERROR_MODEL, at,
+              "'destination' must name Attachments of the type '%s', such as '%s'",
+              instance->type->name, only);
+  return NULL;
+}

@@ -1,0 +1,60 @@
+/* Places in a built network, and the paths that lead to them. */
+#pragma once
+
+#include "neuroml/prototype.h"
+
+struct Population {
+  Group *group;
+  const Prototype *prototype;
+  Instance *holder;
+  bool is_holder;        /* the holder is itself the one cell, so paths have no index */
+  GHashTable *positions; /* of the cells by id, where those differ */
+  List attached;         /* Attached */
+};
+
+typedef struct {
+  Group *group;
+  const Prototype *prototype;
+  const char *slot;
+} Attached;
+
+/* An instance above the cells, a part of a cell, or a part of something attached to a cell. */
+typedef struct {
+  Instance *instance;
+  Population *population;
+  uint32_t cell;
+  const Attached *attached;
+  uint32_t element;
+} Place;
+
+/* The place of `instance` itself, or of the one cell that it stands for. */
+Place place_of(Instance *instance);
+
+static inline Place place_of_cell(Population *population, uint32_t cell) {
+  return (Place){population->prototype->root, population, cell, NULL, 0};
+}
+
+/* Turns a cell's id into its position, in place. False if there is no such cell. */
+bool population_position(const Population *population, bool by_position, uint32_t *cell);
+
+/* Moves `place` along `path`. On failure the error names `at` and the path. */
+bool place_follow(Place *place, const char *path, Position at, GError **error);
+
+/* Follows `path` from the nearest of `scope` and its ancestors that knows its first step. */
+bool place_search(Instance *scope, const char *path, Position at, Place *place, GError **error);
+
+/* Follows all but the last step of `path`, and finds the variable that the last one names. */
+bool place_variable(Document *document, Place *place, const char *path, Position at,
+                    unsigned *variable, GError **error);
+
+/* The port `name` of `instance`, or with NULL its first, of direction "in" or "out". */
+const Node *port_named(const Instance *instance, const char *name, const char *direction,
+                       Position at, GError **error);
+
+/* The Attachments `name` of `instance`, or with NULL its only one. */
+const char *attachments_named(const Instance *instance, const char *name, Position at,
+                              GError **error);
+
+/* Adds a population of `count` cells to the graph, and gives it to `holder`. */
+Population *population_new(Document *document, Instance *holder, const Prototype *prototype,
+                           uint32_t count, GError **error);

@@ -1,0 +1,57 @@
+/* A prototype: a component with all its parts, flattened into one mechanism. */
+#pragma once
+
+#include "neuroml/instance.h"
+
+typedef struct Prototype Prototype;
+
+/* What the front end knows about one variable of the mechanism. */
+typedef struct {
+  Instance *owner;
+  const Quantity *quantity; /* NULL for a variable that the model does not declare */
+  const Expr *definition;   /* of a derived variable */
+  const char *path;         /* ROLE_PEER: from the peer; gathered: from an attached element */
+  const char *attachments;  /* gathered: which of the owner's, with its filter */
+  unsigned link;            /* ROLE_HOST */
+  double value;             /* of a parameter */
+  bool is_exponent;         /* its value is built into the mechanism */
+} VariableSource;
+
+/* Events from the port `port` of the instance that holds the wire go at once to `target`. */
+typedef struct {
+  const Node *port;
+  Instance *target;
+  const Node *target_port;
+} Wire;
+
+struct Prototype {
+  Document *document;
+  Instance *root;
+  const Prototype *host; /* of a synapse or input */
+  Instance *site;        /* the part of the host that it is attached to */
+  List parts;            /* Instance: the root, all below it, and the ancestors that it reads */
+  List sources;          /* VariableSource, by variable */
+  Mechanism draft;
+  unsigned draws, event_depth;
+  const Expr *default_temperature;
+  GError *error;
+
+  const Mechanism *mechanism;
+  const char **labels;
+  double *values;
+};
+
+/* `outer` is the instance around the cell or its host. Prototypes live as long as the document. */
+const Prototype *prototype_new(Document *document, const Component *component,
+                               const Instance *outer, const Prototype *host, Instance *site,
+                               GError **error);
+
+/* The same for the dynamics of `outer` itself, without what it holds. */
+const Prototype *prototype_of_outer(Document *document, const Instance *outer, GError **error);
+
+static inline VariableSource *prototype_source(const Prototype *prototype, unsigned variable) {
+  return prototype->sources.items[variable];
+}
+
+/* The number of a port among the mechanism's inputs or outputs. */
+unsigned prototype_port(const Instance *instance, const Node *port);

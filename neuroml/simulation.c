@@ -1,0 +1,188 @@
+#include "neuroml/simulation.h"
+
+#include "neuroml/network.h"
+#include "neuroml/outputs.h"
+
+#include <math.h>
+
+enum { DEFAULT_SEED = 1234 };
+static const double default_duration = 1, default_dt = 25e-6;
+
+typedef struct {
+  const Component *simulation; /* NULL for a bare network */
+  const Component *target;
+  double duration, dt;
+  Position at;
+} Run;
+
+static const Node *run_element(const Type *type) {
+  return type->simulation ? node_child(type->simulation, "Run") : NULL;
+}
+
+/* The only top-level component that `wanted` accepts, which may be none. */
+static bool find_only(Document *document, bool (*wanted)(const Type *), const char *what,
+                      const Component **found, GError **error) {
+  FOR_EACH (const Node, node, document->components) {
+    const Component *component = component_of(document, node, error);
+    if (!wanted(component->type))
+      continue;
+    if (*found)
+      return FAIL_MODEL(error, node->at,
+                        "this is a second %s; a LEMS file with a <Target> must say what to run",
+                        what);
+    *found = component;
+  }
+  return true;
+}
+
+static bool is_simulation(const Type *type) {
+  return run_element(type) != NULL;
+}
+
+static bool is_network(const Type *type) {
+  return type_is(type, "network");
+}
+
+static bool read_time(const Component *simulation, const char *attribute, double *value,
+                      GError **error) {
+  const Node *run = run_element(simulation->type);
+  const char *name = node_require(run, attribute, error);
+  const Quantity *quantity = name ? type_quantity(simulation->type, name) : NULL;
+  if (!quantity)
+    return FAIL_MODEL(error, run->at, "'%s' must name a parameter", attribute);
+  *value = simulation->values[quantity->index];
+  return true;
+}
+
+static bool read_simulation(Document *document, Run *run, GError **error) {
+  const Component *simulation = run->simulation;
+  const Node *element = run_element(simulation->type);
+  run->at = simulation->node->at;
+  if (!element)
+    return FAIL_MODEL(error, document->target->at, "the Target '%s' is not a simulation",
+                      simulation->id);
+  const char *reference = node_require(element, "component", error);
+  const Instance instance = {.component = simulation};
+  return reference && (run->target = instance_reference(document, &instance, reference, error)) &&
+         read_time(simulation, "total", &run->duration, error) &&
+         read_time(simulation, "increment", &run->dt, error);
+}
+
+static bool read_recommended(const Document *document, const Component *network, const char *tag,
+                             double *seconds, GError **error) {
+  FOR_EACH (const Node, property, network->node->children) {
+    if (!node_is(property, "property") || g_strcmp0(node_get(property, "tag"), tag) != 0)
+      continue;
+    const char *text = node_require(property, "value", error);
+    if (!text ||
+        !quantity_parse(document, text, MEASURE(DIMENSIONLESS), tag, property->at, seconds, error))
+      return false;
+    *seconds /= 1000;
+  }
+  return true;
+}
+
+static bool find_run(Document *document, const char *path, Run *run, GError **error) {
+  const Node *target = document->target;
+  if (target) {
+    const char *id = node_require(target, "component", error);
+    if (!id || !(run->simulation = component_named(document, id, target->at, error)))
+      return false;
+  } else if (!find_only(document, is_simulation, "simulation", &run->simulation, error))
+    return false;
+  if (run->simulation)
+    return read_simulation(document, run, error);
+  if (!find_only(document, is_network, "network", &run->target, error))
+    return false;
+  if (!run->target)
+    return FAIL_MODEL(error, ((Position){path, 0}), "there is no <network> or <Simulation> to run");
+  run->at = run->target->node->at;
+  return read_recommended(document, run->target, "recommended_duration_ms", &run->duration,
+                          error) &&
+         read_recommended(document, run->target, "recommended_dt_ms", &run->dt, error);
+}
+
+static bool override_time(const Document *document, const char *text, const char *what,
+                          double *value, GError **error) {
+  if (!text || quantity_parse(document, text, MEASURE(DIMENSION_TIME), what, NOWHERE, value, error))
+    return true;
+  if (error && *error)
+    (*error)->code = ERROR_ARGUMENT;
+  return false;
+}
+
+static bool set_clock(Document *document, Run *run, GError **error) {
+  const Settings *settings = document->settings;
+  double interval = 0;
+  if (!override_time(document, settings->duration, "the duration", &run->duration, error) ||
+      !override_time(document, settings->dt, "the step", &run->dt, error) ||
+      !override_time(document, settings->record_interval, "the record interval", &interval, error))
+    return false;
+  if (!(run->dt > 0))
+    return FAIL_MODEL(error, settings->dt ? NOWHERE : run->at, "the step must be positive");
+  const double steps = rint(run->duration / run->dt);
+  if (!(steps >= 0 && steps <= INT32_MAX))
+    return FAIL_MODEL(error, settings->duration ? NOWHERE : run->at,
+                      "the duration must be from 0 to %d steps, and is %g", INT32_MAX, steps);
+  const double every = settings->record_interval ? interval / run->dt : 1;
+  if (!(every > 0.5 && every < INT32_MAX) || fabs(every - rint(every)) > 1e-6 * every)
+    return FAIL(error, ERROR_ARGUMENT,
+                "the record interval must be a whole number of steps of %g ms", run->dt * 1e3);
+  document->graph->recording =
+      (Recording){.dt = run->dt, .steps = (uint32_t)steps, .interval = (uint32_t)rint(every)};
+  return true;
+}
+
+static bool set_method(Document *document, const Run *run, GError **error) {
+  Method method = METHOD_AUTO;
+  FOR_EACH (const Node, meta, (run->simulation ? run->simulation : run->target)->node->children) {
+    const char *name = node_is(meta, "Meta") ? node_get(meta, "method") : NULL;
+    if (name && g_strcmp0(node_get(meta, "for"), "clsnn") == 0 && !(method = method_named(name)))
+      return FAIL_MODEL(error, meta->at, "the method is '%s', not auto, euler or exact", name);
+  }
+  document->method = document->settings->method ? document->settings->method : method;
+  document->graph->method = method_name(document->method);
+  return true;
+}
+
+static bool set_seed(Document *document, const Run *run, GError **error) {
+  const char *text = run->simulation ? component_get(run->simulation, "seed") : NULL;
+  gint64 given = DEFAULT_SEED;
+  if (text && !g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &given, NULL))
+    return FAIL_MODEL(error, run->at, "the seed is '%s', which is not a whole number", text);
+  const uint64_t seed = document->settings->has_seed ? document->settings->seed : (uint64_t)given;
+  const guint32 halves[] = {(guint32)seed, (guint32)(seed >> 32)};
+  document->graph->seed = seed;
+  document->random = arena_own(document->arena, g_rand_new_with_seed_array(halves, 2),
+                               (GDestroyNotify)g_rand_free);
+  return true;
+}
+
+static bool add_recordings(Document *document, const Run *run, Instance *root, GError **error) {
+  Probes probes = probes_new(document, root);
+  const List *patterns = &document->settings->records;
+  if (run->simulation && !outputs_read(&probes, run->simulation, error))
+    return false;
+  if (!run->simulation && patterns->count == 0)
+    probe_voltages(&probes);
+  FOR_EACH (const char, pattern, *patterns)
+    if (!probe_matching(&probes, pattern, error))
+      return false;
+  return true;
+}
+
+const Document *neuroml_load(Graph *graph, const char *path, const Settings *settings,
+                             GError **error) {
+  Document *document = document_read(graph, path, settings, error);
+  if (!document)
+    return NULL;
+  FOR_EACH (const Node, node, document->components)
+    if (!component_of(document, node, error))
+      return NULL;
+  Run run = {.duration = default_duration, .dt = default_dt};
+  if (!find_run(document, path, &run, error) || !set_clock(document, &run, error) ||
+      !set_method(document, &run, error) || !set_seed(document, &run, error))
+    return NULL;
+  Instance *root = network_build(document, run.target, error);
+  return root && add_recordings(document, &run, root, error) ? document : NULL;
+}

@@ -1,0 +1,60 @@
+/* A ComponentType, with what it inherits. */
+#pragma once
+
+#include "neuroml/units.h"
+
+typedef enum {
+  QUANTITY_PARAMETER,
+  QUANTITY_PROPERTY,
+  QUANTITY_CONSTANT,
+  QUANTITY_DERIVED_PARAMETER,
+  QUANTITY_REQUIREMENT,
+  QUANTITY_STATE,
+  QUANTITY_DERIVED,
+} QuantityKind;
+
+/* Something that an expression can name. */
+typedef struct {
+  QuantityKind kind;
+  unsigned index; /* among the type's */
+  const char *name;
+  const char *exposure; /* its name from outside, or NULL */
+  Measure measure;
+  const Node *node;
+} Quantity;
+
+typedef struct Type Type;
+struct Type {
+  const char *name;
+  const Type *parent;
+  List members;    /* Node: Child, Text, EventPort, Exposure and all other declarations */
+  List quantities; /* Quantity */
+  GHashTable *quantities_by_name;
+  const Node *dynamics, *structure, *simulation; /* its own, or else the nearest ancestor's */
+  List regimes;                                  /* Node */
+  bool is_resolved, is_checked;
+};
+
+/* Resolves the type on first use. */
+const Type *type_named(Document *document, const char *name, Position at, GError **error);
+
+/* Whether it is `ancestor` or extends it. */
+bool type_is(const Type *type, const char *ancestor);
+
+/* The declaration with this tag and name, or NULL. */
+const Node *type_member(const Type *type, const char *tag, const char *name);
+
+/* By the name that the type's own expressions use. */
+const Quantity *type_quantity(const Type *type, const char *name);
+
+/* By the name that others use: an exposure, or else as above. */
+const Quantity *type_exposed(const Type *type, const char *name);
+
+/* The port `name`, or with NULL the first port, of direction "in" or "out". NULL if none. */
+const Node *type_port(const Type *type, const char *name, const char *direction);
+
+/* The place of a regime among the type's, or -1. */
+int type_regime(const Type *type, const char *name);
+
+/* A model-wide Constant's value. False, without an error, if there is none of that name. */
+bool global_constant(const Document *document, const char *name, Measure *measure, double *value);
