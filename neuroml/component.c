@@ -7,7 +7,7 @@ enum { DEEPEST_DEFINITION = 200 };
 
 /* Attributes that describe a component, and cannot change what it does. */
 static const char descriptive_attributes[] =
-    "id type extends name description neuroLexId metaid species ion";
+    "id type extends name description neuroLexId metaid species ion segmentGroup segment";
 
 static const Component *resolve(Document *document, const Node *node, const Type *parent,
                                 GError **error);
@@ -238,7 +238,5 @@ bool component_evaluate(Document *document, const Component *component, const Ex
     return false;
   Evaluation evaluation = {document, component, index, at, .depth = 0};
   *value = evaluate(&evaluation, formula);
-  if (evaluation.error)
-    g_propagate_error(error, evaluation.error);
-  return !evaluation.error;
+  return error_pass(error, evaluation.error);
 }

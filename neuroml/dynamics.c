@@ -11,21 +11,24 @@ static Arena *arena_of(const Prototype *prototype) {
   return prototype->document->arena;
 }
 
-static bool is_within(const Instance *part, const Instance *top) {
-  while (part && part != top)
-    part = part->parent;
-  return part != NULL;
-}
+typedef enum { REACH_PART, REACH_TREE, REACH_TREE_BUT_CHANNELS } Reach;
 
 /* Assigns derived variables, each after those that it reads. */
 typedef struct {
   Prototype *prototype;
   const Instance *top;
-  bool whole_tree; /* or only the variables of `top` itself */
+  Reach reach;
   QuantityKind kind;
   GHashTable *finished; /* by variable; false while under way */
   List *block;
 } Refresh;
+
+static bool is_reached(const Refresh *refresh, const Instance *part) {
+  for (; part && part != refresh->top && refresh->reach != REACH_PART; part = part->parent)
+    if (refresh->reach == REACH_TREE_BUT_CHANNELS && biophysics_is_channel(refresh->prototype, part))
+      return false;
+  return part == refresh->top;
+}
 
 static void refresh_reads(Refresh *refresh, const Expr *expr) {
   for (int i = 0; i < 3 && expr->operand[i]; i++)
@@ -34,13 +37,12 @@ static void refresh_reads(Refresh *refresh, const Expr *expr) {
     return;
   const VariableSource *source = prototype_source(refresh->prototype, expr->index);
   if (!source->definition || source->quantity->kind != refresh->kind ||
-      !(refresh->whole_tree ? is_within(source->owner, refresh->top)
-                            : source->owner == refresh->top))
+      !is_reached(refresh, source->owner))
     return;
   void *finished = NULL;
   if (g_hash_table_lookup_extended(refresh->finished, expr, NULL, &finished)) {
     /* Between parts, a circle is broken by reading the previous step's value. */
-    if (!finished && !refresh->whole_tree)
+    if (!finished && refresh->reach == REACH_PART)
       error_set(&refresh->prototype->error, ERROR_MODEL, source->quantity->node->at,
                 "'%s' is defined in terms of itself", source->quantity->name);
     return;
@@ -55,20 +57,26 @@ static void refresh_part(Refresh *refresh, const Instance *part) {
   FOR_EACH (const Quantity, quantity, part->type->quantities)
     if (quantity->kind == refresh->kind)
       refresh_reads(refresh, part->quantities[quantity->index]);
-  if (refresh->whole_tree)
+  if (refresh->reach != REACH_PART)
     FOR_EACH (const Instance, child, part->children)
       refresh_part(refresh, child);
 }
 
-static void write_derived(Prototype *prototype, const Instance *top, bool whole_tree,
-                          QuantityKind kind, List *block) {
+static void write_derived(Prototype *prototype, const Instance *top, Reach reach, QuantityKind kind,
+                          List *block) {
   g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
-  refresh_part(&(Refresh){prototype, top, whole_tree, kind, finished, block}, top);
+  refresh_part(&(Refresh){prototype, top, reach, kind, finished, block}, top);
+}
+
+static void write_relays(Prototype *prototype, Instance *part, void *block) {
+  FOR_EACH (const Expr, copy, part->relays)
+    write_assignment(prototype, block, copy, prototype_source(prototype, copy->index)->definition);
 }
 
 static Scheme scheme_of(const Prototype *prototype, const Instance *part) {
-  bool exact = prototype->document->method == METHOD_EXACT || biophysics_applies(prototype, part);
-  return exact ? SCHEME_EXACT : SCHEME_EULER;
+  if (biophysics_applies(prototype, part))
+    return SCHEME_CAPPED;
+  return prototype->document->method == METHOD_EXACT ? SCHEME_EXACT : SCHEME_EULER;
 }
 
 static Statement *add_integration(Prototype *prototype, Scheme scheme, List *block) {
@@ -208,13 +216,14 @@ static void write_gate(Prototype *prototype, Instance *part, void *block) {
     write_update(prototype, part, block);
 }
 
-/* NEURON's step: currents move the voltage and the pools, and then the gates follow those. */
+/* The step of a cell exported to NEURON: currents move the voltage and the pools, and then the gates
+ * follow those. A channel's opening dates from before its gates last moved. */
 static void write_biophysical_step(Prototype *prototype, List *block) {
   Instance *cell = prototype->root;
-  write_derived(prototype, cell, true, QUANTITY_DERIVED, block);
+  write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);
   add_flows(prototype, cell, add_integration(prototype, SCHEME_IMPLICIT, block));
   write_tree(prototype, cell, write_pool, block);
-  write_derived(prototype, cell, true, QUANTITY_DERIVED, block);
+  write_derived(prototype, cell, REACH_TREE, QUANTITY_DERIVED, block);
   write_tree(prototype, cell, write_gate, block);
 }
 
@@ -228,23 +237,23 @@ static void write_conditions_to(Prototype *prototype, Instance *part, void *bloc
 
 static void write_simultaneous_step(Prototype *prototype, Instance *top, List *block) {
   write_tree(prototype, top, write_own_inputs, block);
-  write_derived(prototype, top, true, QUANTITY_DERIVED, block);
+  write_derived(prototype, top, REACH_TREE, QUANTITY_DERIVED, block);
   write_tree(prototype, top, add_flows_to, add_integration(prototype, SCHEME_RUNGE_KUTTA, block));
   write_tree(prototype, top, write_conditions_to, block);
 }
 
 /* jLEMS's step: children first, and derived variables only before the update. */
 static void write_step(Prototype *prototype, Instance *part, List *block) {
-  const Node *dynamics = part->type->dynamics;
   if (part == prototype->root && !prototype->host && biophysics_applies(prototype, part)) {
     write_biophysical_step(prototype, block);
-  } else if (dynamics && g_strcmp0(node_get(dynamics, "simultaneous"), "true") == 0) {
+  } else if (type_is_simultaneous(part->type)) {
     write_simultaneous_step(prototype, part, block);
   } else {
     FOR_EACH (Instance, child, part->children)
       write_step(prototype, child, block);
     write_own_inputs(prototype, part, block);
-    write_derived(prototype, part, false, QUANTITY_DERIVED, block);
+    write_relays(prototype, part, block);
+    write_derived(prototype, part, REACH_PART, QUANTITY_DERIVED, block);
     write_update(prototype, part, block);
   }
 }
@@ -259,11 +268,12 @@ static void append(Arena *arena, List *block, const List *statements) {
 static void write_start_round(Prototype *prototype, Instance *part, List *block) {
   List on_start = {0};
   write_actions(prototype, part, part->type->dynamics, "OnStart", &on_start);
+  write_relays(prototype, part, block);
   append(arena_of(prototype), block, &on_start);
   FOR_EACH (Instance, child, part->children)
     write_start_round(prototype, child, block);
   write_schemes(prototype, part, true, block);
-  write_derived(prototype, part, false, QUANTITY_DERIVED, block);
+  write_derived(prototype, part, REACH_PART, QUANTITY_DERIVED, block);
   append(arena_of(prototype), block, &on_start);
 }
 
@@ -274,7 +284,7 @@ static bool is_top(const Prototype *prototype, const Instance *part) {
 static void write_start(Prototype *prototype, List *block) {
   List round = {0}, entry = {0};
   FOR_EACH (Instance, part, prototype->parts) {
-    write_derived(prototype, part, false, QUANTITY_DERIVED_PARAMETER, &round);
+    write_derived(prototype, part, REACH_PART, QUANTITY_DERIVED_PARAMETER, &round);
     write_first_regime(prototype, part, &entry);
   }
   for (unsigned i = prototype->parts.count; i-- > 0;)

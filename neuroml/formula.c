@@ -197,8 +197,23 @@ static const Expr *parse_logic(Parser *parser) {
   return left;
 }
 
+/* jLEMS lets a stray ')' close a bracket that opens at the start, and published models rely on it. */
+static const char *with_opening_brackets(Document *document, const char *text, Position at) {
+  int depth = 0, lowest = 0;
+  for (const char *c = text; *c; c++) {
+    depth += (*c == '(') - (*c == ')');
+    lowest = MIN(lowest, depth);
+  }
+  if (lowest != -1 || depth != -1 || g_str_has_suffix(text, ")"))
+    return text;
+  const char *completed = arena_printf(document->arena, "(%s", text);
+  graph_notice(document->graph, at, "a '(' is missing; this is read as '%.200s'", completed);
+  return completed;
+}
+
 const Expr *formula_parse(Document *document, const char *text, bool is_condition, Position at,
                           GError **error) {
+  text = with_opening_brackets(document, text, at);
   Parser parser = {document, document->formulas, text, text, .at = at};
   if (strlen(text) > LONGEST_FORMULA)
     fail(&parser, "the expression is too long");
@@ -206,9 +221,7 @@ const Expr *formula_parse(Document *document, const char *text, bool is_conditio
   if (accept(&parser, "") && *parser.next)
     fail(&parser, "expected an operator");
   expect_type(&parser, formula, is_condition);
-  if (parser.error)
-    g_propagate_error(error, parser.error);
-  return parser.error ? NULL : formula;
+  return error_pass(error, parser.error) ? formula : NULL;
 }
 
 const Expr *formula_of(Document *document, const Node *node, const char *name, bool is_condition,

@@ -26,6 +26,7 @@ struct Instance {
   /* Within a prototype. */
   const Expr **quantities; /* what each of the type's stands for; NULL before it is declared */
   const Expr *regime;
+  List relays; /* Expr: its copies of the requirements that it passes on to its children */
   unsigned first_input, first_output;
   List wires; /* Wire: from its output ports to other parts */
 };

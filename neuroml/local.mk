@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
 	neuroml/formula.c neuroml/formula.h \
 	neuroml/hdf5_network.c neuroml/hdf5_network.h \
 	neuroml/instance.c neuroml/instance.h \
+	neuroml/jlems_clock.c neuroml/jlems_clock.h \
 	neuroml/network.c neuroml/network.h \
 	neuroml/outputs.c neuroml/outputs.h \
 	neuroml/place.c neuroml/place.h \

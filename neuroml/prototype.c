@@ -77,10 +77,8 @@ static const Prototype *flatten(Prototype *prototype, GError **error) {
   variables_declare(prototype);
   if (!prototype->error)
     dynamics_write(prototype);
-  if (prototype->error) {
-    g_propagate_error(error, prototype->error);
-    return NULL;
-  }
+  if (!error_pass(error, prototype->error))
+ return NULL;
   prototype->mechanism = graph_add_mechanism(document->graph, &prototype->draft);
   prototype->labels = ARENA_NEW(document->arena, const char *, prototype->sources.count);
   prototype->values = ARENA_NEW(document->arena, double, prototype->sources.count);

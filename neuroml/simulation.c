@@ -1,5 +1,6 @@
 #include "neuroml/simulation.h"
 
+#include "neuroml/jlems_clock.h"
 #include "neuroml/network.h"
 #include "neuroml/outputs.h"
 
@@ -184,5 +185,9 @@ const Document *neuroml_load(Graph *graph, const char *path, const Settings *set
       !set_method(document, &run, error) || !set_seed(document, &run, error))
     return NULL;
   Instance *root = network_build(document, run.target, error);
-  return root && add_recordings(document, &run, root, error) ? document : NULL;
+  if (!root || !add_recordings(document, &run, root, error))
+    return NULL;
+  if (document->method == METHOD_EULER)
+    jlems_clock_apply(graph);
+  return document;
 }

@@ -25,6 +25,10 @@ bool type_is(const Type *type, const char *ancestor) {
   return g_str_equal(ancestor, "Component");
 }
 
+bool type_is_simultaneous(const Type *type) {
+  return type->dynamics && g_strcmp0(node_get(type->dynamics, "simultaneous"), "true") == 0;
+}
+
 static const char *member_name(const Node *member) {
   return node_get(member, node_is(member, "Fixed") ? "parameter" : "name");
 }

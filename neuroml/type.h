@@ -41,6 +41,9 @@ const Type *type_named(Document *document, const char *name, Position at, GError
 /* Whether it is `ancestor` or extends it. */
 bool type_is(const Type *type, const char *ancestor);
 
+/* Whether its Dynamics ask to be integrated in one system with those of its parts. */
+bool type_is_simultaneous(const Type *type);
+
 /* The declaration with this tag and name, or NULL. */
 const Node *type_member(const Type *type, const char *tag, const char *name);
 

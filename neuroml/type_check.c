@@ -119,14 +119,20 @@ static void check_formula(Checker *checker, const char *attribute, Measure expec
   const Expr *formula =
       formula_of(checker->document, checker->node, attribute, is_condition, &checker->error);
   checker->is_lenient = is_condition || node_is(checker->node, "Case");
-  if (formula)
-    agree(checker, expected, measure_of(checker, formula), "the variable and its expression");
+  if (!formula)
+    return;
+  const Measure found = measure_of(checker, formula);
+  /* The standard's own types give a plain number as the rate of a plain number: so much a second. */
+  checker->is_lenient |= node_is(checker->node, "TimeDerivative") && dimension_equal(found.dimension, DIMENSIONLESS) &&
+      dimension_equal(dimension_product(expected.dimension, DIMENSION_TIME, 1), DIMENSIONLESS);
+  agree(checker, expected, found, "the variable and its expression");
 }
 
 static Measure declared_measure(Checker *checker, const Node *declaration) {
   const char *name = node_get(declaration, "name");
   const Quantity *quantity = name ? type_quantity(checker->type, name) : NULL;
-  return quantity && quantity->node == declaration ? quantity->measure : ANY_MEASURE;
+  const bool is_declared = quantity && quantity->node == declaration && node_get(declaration, "dimension");
+  return is_declared ? quantity->measure : ANY_MEASURE;
 }
 
 static void check_update(Checker *checker, int time_power) {
@@ -135,7 +141,8 @@ static void check_update(Checker *checker, int time_power) {
     return;
   Measure measure = measure_of_name(checker, name);
   const Quantity *quantity = type_quantity(checker->type, name);
-  if (!quantity || quantity->kind != QUANTITY_STATE)
+  /* jLEMS lets an assignment set a derived variable, until that is next worked out. */
+  if (!quantity || quantity->kind < QUANTITY_STATE || (quantity->kind == QUANTITY_DERIVED && time_power != 0))
     error_set(&checker->error, ERROR_MODEL, checker->node->at, "'%s' is not a StateVariable", name);
   measure.dimension = dimension_product(measure.dimension, DIMENSION_TIME, time_power);
   check_formula(checker, "value", measure);
@@ -191,7 +198,5 @@ bool type_check(Document *document, const Type *type, GError **error) {
       check_node(&checker, quantity->node);
   if (type->dynamics)
     check_node(&checker, type->dynamics);
-  if (checker.error)
-    g_propagate_error(error, checker.error);
-  return ((Type *)type)->is_checked = !checker.error;
+  return ((Type *)type)->is_checked = error_pass(error, checker.error);
 }

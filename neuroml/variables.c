@@ -56,13 +56,29 @@ static void declare_part(Prototype *prototype, Instance *part) {
 }
 
 /* The nearest of `part` and its ancestors, on one side of the cell's boundary, that has `name`. */
-static const Quantity *find_provider(Instance **part, const char *name, bool outer) {
+static const Quantity *find_provider(Instance **part, const char *name, bool outer, bool relayed) {
   for (; *part; *part = (*part)->parent) {
     const Quantity *quantity = type_exposed((*part)->type, name);
-    if ((*part)->is_outer == outer && quantity && quantity->kind != QUANTITY_REQUIREMENT)
+    if ((*part)->is_outer == outer && quantity && (relayed || quantity->kind != QUANTITY_REQUIREMENT))
       return quantity;
   }
   return NULL;
+}
+
+/* In jLEMS a part copies what it requires after its children have advanced, so each part that
+ * passes a value on delays it by a step. */
+static const Expr *relay(Prototype *prototype, Instance *provider, const Quantity *requirement) {
+  const Expr *value = provider->quantities[requirement->index];
+  FOR_EACH (const Expr, copy, provider->relays)
+    if (prototype_source(prototype, copy->index)->quantity == requirement)
+      return copy;
+  if (!value || value->op != OP_VARIABLE ||
+      role_is_parameter(mechanism_variable(&prototype->draft, value->index)->role))
+    return value;
+  const Expr *copy = variable_add(prototype, ROLE_DERIVED, requirement->measure.dimension,
+                                  (VariableSource){provider, requirement, .definition = value});
+  list_add(prototype->document->arena, &provider->relays, copy);
+  return copy;
 }
 
 static const Expr *read_from_host(Prototype *prototype, const Expr *value, const Quantity *wanted) {
@@ -76,18 +92,25 @@ static const Expr *read_from_host(Prototype *prototype, const Expr *value, const
                       (VariableSource){prototype->root, wanted, .link = value->index});
 }
 
+static bool is_simultaneous(const Instance *part) {
+  return part && (type_is_simultaneous(part->type) || is_simultaneous(part->parent));
+}
+
 /* NULL if nothing meets the requirement. */
 static const Expr *meet_requirement(Prototype *prototype, Instance *part, const Quantity *wanted) {
   Instance *provider = part->parent;
-  const Quantity *given = find_provider(&provider, wanted->name, false);
+  const bool as_jlems = prototype->document->method != METHOD_EXACT && !biophysics_applies(prototype, part) && !is_simultaneous(part);
+  const Quantity *given = find_provider(&provider, wanted->name, false, as_jlems);
+  if (given && given->kind == QUANTITY_REQUIREMENT)
+    return relay(prototype, provider, given);
   bool on_host = false;
   if (!given) {
     provider = prototype->site;
-    on_host = (given = find_provider(&provider, wanted->name, false)) != NULL;
+    on_host = (given = find_provider(&provider, wanted->name, false, false)) != NULL;
   }
   if (!given) {
     provider = part->parent;
-    given = find_provider(&provider, wanted->name, true);
+    given = find_provider(&provider, wanted->name, true, false);
   }
   if (!given)
     return NULL;

@@ -182,7 +182,5 @@ bool xml_read(const char *name, const char *text, ElementHandler handler, void *
   xmlFreeDoc(reader.parser->myDoc);
   xmlFreeParserCtxt(reader.parser);
   (void)fclose(file);
-  if (reader.error)
-    g_propagate_error(error, reader.error);
-  return !reader.error;
+  return error_pass(error, reader.error);
 }

@@ -1,5 +1,6 @@
-/* Synapses merge if their state starts at 0, events only add to it, and both its next value and
- * what the cell gets are linear in it, with coefficients that do not depend on the weight. */
+/* Synapses merge if the state that events drive starts at 0, events only add to it, and both its
+ * next value and what the cell gets are linear in it. The coefficients may follow the cell, but
+ * not the weight. */
 #include "codegen/plan/merge.h"
 
 #include "codegen/plan/lower.h"
@@ -11,6 +12,7 @@ typedef struct {
   const Routine *routine;
   unsigned weight;
   List states; /* Symbol: those that the cell's input depends on */
+  List driven; /* Symbol: those that events reach */
 } Analysis;
 
 static bool is_weight(const Analysis *analysis, const Symbol *symbol) {
@@ -27,7 +29,7 @@ static Degree in_state(const Expr *variable, void *user) {
   const Symbol *symbol = symbol_of(analysis->routine, variable);
   if (symbol->kind == SYMBOL_STATE && list_find(&analysis->states, symbol) < 0)
     list_add(analysis->routine->arena, &analysis->states, symbol);
-  if (symbol->kind == SYMBOL_STATE || symbol->kind == SYMBOL_INPUT)
+  if (symbol->kind == SYMBOL_INPUT || list_find(&analysis->driven, symbol) >= 0)
     return DEGREE_LINEAR;
   return is_weight(analysis, symbol) || symbol->kind == SYMBOL_PEER ? DEGREE_OTHER
                                                                     : DEGREE_CONSTANT;
@@ -46,16 +48,27 @@ static Degree degree_of_events(Analysis *analysis, const Frame *entry) {
   return total;
 }
 
+static void find_driven(Analysis *analysis, const Lowered *lowered) {
+  for (unsigned found = NONE; found != analysis->driven.count;) {
+    found = analysis->driven.count;
+    for (unsigned i = 0; i < lowered->table->mechanism->variables.count; i++) {
+      const Symbol *state = lowered->states[i];
+      if (state && list_find(&analysis->driven, state) < 0 &&
+          MAX(degree(state->next, in_state, analysis), degree(state->initial, in_state, analysis)) > DEGREE_CONSTANT)
+        list_add(analysis->routine->arena, &analysis->driven, state);
+    }
+  }
+  analysis->states.count = 0;
+}
+
 static bool is_linear(Analysis *analysis, const Lowered *lowered) {
   Degree total = DEGREE_LINEAR;
+  find_driven(analysis, lowered);
   FOR_EACH (const Contribution, contribution, lowered->binding->contributions)
-    total = degree_join(total,
-                        degree(lowered->step.values[contribution->variable], in_state, analysis));
-  FOR_EACH (const Symbol, state, analysis->states) {
-    if (!expr_is(state->initial, 0))
-      return false;
-    total = degree_join(total, degree(state->next, in_state, analysis));
-  }
+    total = degree_join(total, degree(lowered->step.values[contribution->variable], in_state, analysis));
+  FOR_EACH (const Symbol, state, analysis->states)
+    if (list_find(&analysis->driven, state) >= 0)
+      total = expr_is(state->initial, 0) ? degree_join(total, degree(state->next, in_state, analysis)) : DEGREE_OTHER;
   return total == DEGREE_LINEAR;
 }
 
@@ -63,7 +76,7 @@ Merging merge_analyse(const Group *group, const Usage *usage) {
   g_autoptr(Arena) arena = arena_new();
   const Mechanism *mechanism = group->mechanism;
   Routine *routine = routine_new(arena, false);
-  Analysis analysis = {routine, weight_variable(mechanism), {0}};
+  Analysis analysis = {routine, weight_variable(mechanism), {0}, {0}};
   Table table = {mechanism,
                  usage,
                  .is_inline = true,

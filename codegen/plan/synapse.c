@@ -42,7 +42,7 @@ static void visit_projection(const Plan *plan, const Projection *projection,
     synapse.position = seat.position;
     synapse.cell = first_cell.position + (target->host ? target->cells[element] : element);
     synapse.weight = synapse.table->is_weighted ? group_parameter(target, weight, element) : 1;
-    synapse.delay = (uint32_t)MAX(delay, 1);
+    synapse.delay = (uint32_t)delay + 1;
     visit(&synapse, user);
   }
 }

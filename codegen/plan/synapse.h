@@ -15,7 +15,7 @@ typedef struct {
   const Array *sources, *inputs;
   bool can_burst; /* its source can fire more than once in a step */
   double weight;  /* what its events count for */
-  uint32_t delay; /* in steps */
+  uint32_t delay; /* from the step that sends an event to the one that begins with it */
 } Synapse;
 
 /* Visits, always in the same order, the connections that have an effect within the run. */

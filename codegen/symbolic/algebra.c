@@ -142,6 +142,9 @@ const Expr *make_divide(ExprPool *pool, const Expr *a, const Expr *b) {
     const Factored x = factored(pool, a);
     return x.core == b ? x.coefficient : expr_binary(pool, OP_DIVIDE, a, b);
   }
+  /* A share, a / (a + c), must be exactly 1 where c is negligible. */
+  if (b->op == OP_ADD && !expr_is_static(a) && (b->operand[0] == a || b->operand[1] == a))
+    return expr_binary(pool, OP_DIVIDE, a, b);
   const Factored x = split(pool, a, OP_MULTIPLY, top), y = split(pool, b, OP_MULTIPLY, top);
   return make_multiply(pool, make_divide(pool, x.coefficient, y.coefficient),
                        expr_is(y.core, 1) ? x.core : divide_cores(pool, x.core, y.core));

@@ -23,6 +23,18 @@ static const Expr *implicit_change(Routine *routine, const Flow *flow) {
                      make_subtract(pool, expr_literal(pool, 1), damping));
 }
 
+static const Expr *capped_change(Routine *routine, const Flow *flow) {
+  ExprPool *pool = routine->pool;
+  const Expr *slope = own_slope(pool, flow), *whole_way = expr_literal(pool, -1);
+  const Expr *z = make_multiply(pool, routine->dt, slope);
+  const Expr *overshoots = make_op(pool, OP_LESS, z, whole_way);
+  const Expr *distance = expr_is_static(slope) ? NULL : make_cancelled(pool, flow->rate, slope);
+  if (distance)
+    return make_multiply(pool, distance, make_select(pool, overshoots, whole_way, z));
+  return make_divide(pool, make_multiply(pool, routine->dt, flow->rate),
+                     make_scaled(pool, -1, make_select(pool, overshoots, z, whole_way)));
+}
+
 static const Expr *exponential_change(Routine *routine, const Flow *flow) {
   ExprPool *pool = routine->pool;
   const Expr *slope = own_slope(pool, flow);
@@ -126,6 +138,7 @@ static void runge_kutta_changes(const Frame *frame, Flow *const *flows, unsigned
 static const Expr *change_of(const Frame *frame, Scheme scheme, const Flow *flow) {
   switch (scheme) {
   case SCHEME_IMPLICIT: return implicit_change(frame->routine, flow);
+  case SCHEME_CAPPED: return capped_change(frame->routine, flow);
   case SCHEME_EXACT: return exact_change(frame, flow);
   default: return make_multiply(frame->routine->pool, frame->routine->dt, flow->rate);
   }

@@ -15,6 +15,15 @@ void error_set(GError **error, ErrorCode code, Position at, const char *format, 
   g_set_error_literal(error, g_quark_from_static_string("clsnn"), (int)code, message->str);
 }
 
+bool error_pass(GError **error, GError *failure) {
+  const bool ok = failure == NULL;
+  if (error && !*error)
+    *error = failure;
+  else
+    g_clear_error(&failure);
+  return ok;
+}
+
 void *try_alloc(size_t count, size_t size, const char *what, GError **error) {
   void *memory = g_try_malloc0_n(MAX(count, 1), size);
   if (!memory)

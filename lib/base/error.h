@@ -28,6 +28,9 @@ typedef struct {
 void error_set(GError **error, ErrorCode code, Position at, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Hands on `failure` in the same way. True if it is NULL. */
+bool error_pass(GError **error, GError *failure);
+
 /* These are false, for `return FAIL(...)`. */
 #define FAIL_AT(error, code, at, ...) (error_set(error, code, at, __VA_ARGS__), false)
 #define FAIL(error, code, ...) FAIL_AT(error, code, NOWHERE, __VA_ARGS__)

@@ -40,7 +40,8 @@ static inline double group_parameter(const Group *group, unsigned variable, uint
   return array ? array[element] : group->values[variable];
 }
 
-/* Carries events from an output port of one group to an input port of another. */
+/* Carries events from an output port of one group to an input port of another. An event is sent at
+ * the end of a step, and handled before the step that begins its delay later. */
 typedef struct {
   Position at;
   const Group *source, *target;
