@@ -107,6 +107,8 @@ static int obey(char **argv, int *stop_signal) {
 int main(int argc G_GNUC_UNUSED, char **argv) {
   setlocale(LC_CTYPE, ""); /* for the text of --help; numbers keep their decimal point */
   g_set_prgname("clsnn-run");
+  /* Otherwise PoCL compiles each kernel twice: once to run it, and once for our cache. */
+  g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", FALSE);
   int stop_signal = 0;
   int exit_status = obey(argv, &stop_signal);
   if (fflush(stdout) != 0 || ferror(stdout))

@@ -7,8 +7,8 @@
 #define ANY(condition) V(any_lane)(condition)
 #define BROKEN(x) (!(fabs(x) < R(INFINITY)))
 #define EACH_ROW(rows)                                                                             \
-  for (uint row = self->words[(rows) + block], end = self->words[(rows) + block + 1]; row < end;   \
-       row++)
+  ROLLED for (uint row = self->words[(rows) + block], end = self->words[(rows) + block + 1];       \
+              row < end; row++)
 #define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE))
 #define PUBLISHED(step)                                                                            \
   (self->reals + self->launch.published + ((step)&1) * self->launch.published_size)

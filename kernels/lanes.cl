@@ -63,7 +63,7 @@ INLINE vreal V(take)(global sum *input) {
 }
 #endif
 
-INLINE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uint step) {
+RARE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uint step) {
   V(Lanes) lanes;
   lanes.reals = counts;
   do {
@@ -81,7 +81,7 @@ RARE void V(report)(volatile global Alarms *alarms, global Fault *fault,
                     global const uint *elements, vreal culprits, uint step) {
   V(Lanes) lanes;
   lanes.reals = culprits;
-  for (uint i = 0; i < WIDTH; i++) {
+  ROLLED for (uint i = 0; i < WIDTH; i++) {
     if (lanes.real_at[i] < 0 || elements[i] == NONE || (fault->step != 0 && fault->step <= step))
       continue;
     const Fault found = {step, elements[i], (uint)lanes.real_at[i]};

@@ -35,16 +35,6 @@ typedef struct {
   uint next_row, countdown;
 } Clock;
 
-/* The clock at the owner's last step. */
-INLINE Clock clock_of(const Owner *self) {
-  const uint interval = self->launch.interval;
-  const uint rows = interval == 1 ? self->step : self->step / interval;
-  const Clock clock = {self->step, self->slot * self->input_count, NONE,
-                       (rows + 1 - self->launch.first_row) * self->launch.trace_width,
-                       (rows + 1) * interval - self->step};
-  return clock;
-}
-
 INLINE Clock tick(const Owner *self, Clock clock) {
   clock.step++;
   clock.inputs += self->input_count;
@@ -57,6 +47,16 @@ INLINE Clock tick(const Owner *self, Clock clock) {
     clock.next_row += self->launch.trace_width;
   }
   return clock;
+}
+
+/* The clock at the first step of the owner's epoch. */
+INLINE Clock first_tick(const Owner *self) {
+  const uint interval = self->launch.interval;
+  const uint rows = interval == 1 ? self->step : self->step / interval;
+  const Clock before = {self->step, self->slot * self->input_count, NONE,
+                        (rows + 1 - self->launch.first_row) * self->launch.trace_width,
+                        (rows + 1) * interval - self->step};
+  return tick(self, before);
 }
 
 INLINE ulong as_letter(uint low, uint step) {
@@ -107,7 +107,7 @@ INLINE void deliver(const Owner *self, ulong letter, uint first, uint stride) {
   const uint base = (self->slot + (self->slot < age ? slots : 0) - age) * self->input_count;
   const uint size = slots * self->input_count;
   global const uint *row = self->row_starts + (size_t)source * self->launch.owners + self->id;
-  for (uint i = row[0] + first, end = row[1]; i < end; i += stride) {
+  ROLLED for (uint i = row[0] + first, end = row[1]; i < end; i += stride) {
     const uint target = base + self->targets[i];
     add_input(self->inputs + min(target, target - size),
               WEIGHTS ? count * self->weights[i] : count);

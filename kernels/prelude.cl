@@ -37,15 +37,18 @@ typedef int sum;
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 /* A row of an array is a vector on a CPU, and is spread over neighbouring work-items on a GPU. */
 #if GPU
 #define LANE ((uint)get_local_id(0) % LANES)
 #define RARE INLINE
+#define RARE_LOOP UNROLLED
 #define AT(type, array, index) (array)[(index) + LANE]
 #else
 #define LANE 0
 #define RARE static __attribute__((noinline))
+#define RARE_LOOP ROLLED
 #define AT(type, array, index) (*(global V(type) *)((array) + (index)))
 #endif
 

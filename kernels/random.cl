@@ -6,7 +6,7 @@ INLINE V(ulong) V(wide_product)(V(uint) a, uint b) {
 }
 
 INLINE void V(philox)(V(uint) counter[4], uint key_low, uint key_high) {
-  for (int round = 0; round < 10; round++) {
+  RARE_LOOP for (int round = 0; round < 10; round++) {
     const V(ulong) first = V(wide_product)(counter[0], 0xD2511F53U);
     const V(ulong) second = V(wide_product)(counter[2], 0xCD9E8D57U);
     counter[0] = V(convert_uint)(second >> 32) ^ counter[1] ^ key_low;

@@ -1,16 +1,18 @@
 /* Steps one tile of a kind. A block goes through a whole epoch while it is in registers. */
 
+/* `clock` is at the epoch's first step. */
 INLINE void KIND(run_epoch)(Owner *self, const uint *at, KIND(Cell) * cell, uint block,
                             Clock clock) {
-  do {
-    clock = tick(self, clock);
+  ROLLED for (;; clock = tick(self, clock)) {
     KIND(step)(self, at, cell, block, clock);
-  } while (clock.step < self->end);
+    if (SINGLE_STEPS || clock.step == self->end)
+      break;
+  }
 }
 
 INLINE void KIND(run_blocks)(Owner *self, const uint *at, uint first, uint end, uint stride) {
-  const Clock clock = clock_of(self);
-  for (uint block = first; block < end; block += stride) {
+  const Clock clock = first_tick(self);
+  ROLLED for (uint block = first; block < end; block += stride) {
     KIND(Cell) cell;
     KIND(load)(self, at, &cell, block);
     KIND(run_epoch)(self, at, &cell, block, clock);
@@ -18,15 +20,16 @@ INLINE void KIND(run_blocks)(Owner *self, const uint *at, uint first, uint end, 
   }
 }
 
-/* On a CPU this is one epoch, and on a GPU the whole launch. */
+INLINE void KIND(locate)(global const TileHead *tile, uint *at) {
+  UNROLLED for (int i = 0; i < ARRAYS; i++) at[i] = ((global const uint *)(tile + 1))[i];
+}
+
+#if GPU
+/* The whole launch. */
 INLINE void KIND(run)(Owner *self, global const TileHead *tile) {
   uint at[ARRAYS];
-  UNROLLED for (int i = 0; i < ARRAYS; i++) at[i] = ((global const uint *)(tile + 1))[i];
-  const uint end = tile->end_block;
-#if !GPU
-  KIND(run_blocks)(self, at, tile->first_block, end, 1);
-#else
-  const uint block = tile->first_block + (uint)get_local_id(0) / LANES;
+  KIND(locate)(tile, at);
+  const uint block = tile->first_block + (uint)get_local_id(0) / LANES, end = tile->end_block;
   KIND(Cell) cell;
   if (STAYS_IN_REGISTERS && block < end)
     KIND(load)(self, at, &cell, block);
@@ -34,10 +37,17 @@ INLINE void KIND(run)(Owner *self, global const TileHead *tile) {
     if (!STAYS_IN_REGISTERS)
       KIND(run_blocks)(self, at, block, end, GROUP_SIZE / LANES);
     else if (block < end)
-      KIND(run_epoch)(self, at, &cell, block, clock_of(self));
+      KIND(run_epoch)(self, at, &cell, block, first_tick(self));
     end_epoch(self);
   }
   if (STAYS_IN_REGISTERS && block < end)
     KIND(store)(self, at, &cell, block);
-#endif
 }
+#else
+/* One epoch. A function of its own has all the registers to itself, and compiles sooner. */
+RARE void KIND(run)(Owner *restrict self, global const TileHead *tile) {
+  uint at[ARRAYS];
+  KIND(locate)(tile, at);
+  KIND(run_blocks)(self, at, tile->first_block, tile->end_block, 1);
+}
+#endif

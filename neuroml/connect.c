@@ -43,7 +43,8 @@ static const uint32_t *read_cells(Graph *graph, const RowTable *table, bool is_p
   return cells;
 }
 
-static bool read_delays(Graph *graph, const RowTable *table, Projection *projection, GError **error) {
+static bool read_delays(Graph *graph, const RowTable *table, Projection *projection,
+                        GError **error) {
   double *delays = graph_array(graph, table->count, sizeof *delays, "delays", error);
   for (size_t i = 0; delays && i < table->count; i++)
     if (!((delays[i] = table->rows[i].delay) >= 0))
@@ -177,8 +178,10 @@ static bool resolve_end(Document *document, Instance *scope, const TableEnd *end
     return FAIL_MODEL(error, at, "'%s' is not a population", end->population);
   *place = place_of_cell(population, 0);
   const char *id = place->instance->component->id;
-  if (end->part && !end->by_position && !strchr(end->part, '/') && g_strcmp0(end->part, id) != 0 && !instance_child(place->instance, end->part))
-    graph_notice(document->graph, at, "the cells of '%s' are '%s', which is taken for '%s'", end->population, id, end->part);
+  if (end->part && !end->by_position && !strchr(end->part, '/') && g_strcmp0(end->part, id) != 0 &&
+      !instance_child(place->instance, end->part))
+    graph_notice(document->graph, at, "the cells of '%s' are '%s', which is taken for '%s'",
+                 end->population, id, end->part);
   else if (end->part && !place_follow(place, end->part, at, error))
     return false;
   if (place->attached || place->population != population)

@@ -25,7 +25,8 @@ typedef struct {
 
 static bool is_reached(const Refresh *refresh, const Instance *part) {
   for (; part && part != refresh->top && refresh->reach != REACH_PART; part = part->parent)
-    if (refresh->reach == REACH_TREE_BUT_CHANNELS && biophysics_is_channel(refresh->prototype, part))
+    if (refresh->reach == REACH_TREE_BUT_CHANNELS &&
+        biophysics_is_channel(refresh->prototype, part))
       return false;
   return part == refresh->top;
 }
@@ -216,8 +217,8 @@ static void write_gate(Prototype *prototype, Instance *part, void *block) {
     write_update(prototype, part, block);
 }
 
-/* The step of a cell exported to NEURON: currents move the voltage and the pools, and then the gates
- * follow those. A channel's opening dates from before its gates last moved. */
+/* The step of a cell exported to NEURON: currents move the voltage and the pools, and then the
+ * gates follow those. A channel's opening dates from before its gates last moved. */
 static void write_biophysical_step(Prototype *prototype, List *block) {
   Instance *cell = prototype->root;
   write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);

@@ -197,7 +197,8 @@ static const Expr *parse_logic(Parser *parser) {
   return left;
 }
 
-/* jLEMS lets a stray ')' close a bracket that opens at the start, and published models rely on it. */
+/* jLEMS lets a stray ')' close a bracket that opens at the start, and published models rely on it.
+ */
 static const char *with_opening_brackets(Document *document, const char *text, Position at) {
   int depth = 0, lowest = 0;
   for (const char *c = text; *c; c++) {

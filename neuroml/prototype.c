@@ -78,7 +78,7 @@ static const Prototype *flatten(Prototype *prototype, GError **error) {
   if (!prototype->error)
     dynamics_write(prototype);
   if (!error_pass(error, prototype->error))
- return NULL;
+    return NULL;
   prototype->mechanism = graph_add_mechanism(document->graph, &prototype->draft);
   prototype->labels = ARENA_NEW(document->arena, const char *, prototype->sources.count);
   prototype->values = ARENA_NEW(document->arena, double, prototype->sources.count);

@@ -122,8 +122,10 @@ static void check_formula(Checker *checker, const char *attribute, Measure expec
   if (!formula)
     return;
   const Measure found = measure_of(checker, formula);
-  /* The standard's own types give a plain number as the rate of a plain number: so much a second. */
-  checker->is_lenient |= node_is(checker->node, "TimeDerivative") && dimension_equal(found.dimension, DIMENSIONLESS) &&
+  /* The standard's own types give a plain number as the rate of a plain number: so much a second.
+   */
+  checker->is_lenient |=
+      node_is(checker->node, "TimeDerivative") && dimension_equal(found.dimension, DIMENSIONLESS) &&
       dimension_equal(dimension_product(expected.dimension, DIMENSION_TIME, 1), DIMENSIONLESS);
   agree(checker, expected, found, "the variable and its expression");
 }
@@ -131,7 +133,8 @@ static void check_formula(Checker *checker, const char *attribute, Measure expec
 static Measure declared_measure(Checker *checker, const Node *declaration) {
   const char *name = node_get(declaration, "name");
   const Quantity *quantity = name ? type_quantity(checker->type, name) : NULL;
-  const bool is_declared = quantity && quantity->node == declaration && node_get(declaration, "dimension");
+  const bool is_declared =
+      quantity && quantity->node == declaration && node_get(declaration, "dimension");
   return is_declared ? quantity->measure : ANY_MEASURE;
 }
 
@@ -142,7 +145,8 @@ static void check_update(Checker *checker, int time_power) {
   Measure measure = measure_of_name(checker, name);
   const Quantity *quantity = type_quantity(checker->type, name);
   /* jLEMS lets an assignment set a derived variable, until that is next worked out. */
-  if (!quantity || quantity->kind < QUANTITY_STATE || (quantity->kind == QUANTITY_DERIVED && time_power != 0))
+  if (!quantity || quantity->kind < QUANTITY_STATE ||
+      (quantity->kind == QUANTITY_DERIVED && time_power != 0))
     error_set(&checker->error, ERROR_MODEL, checker->node->at, "'%s' is not a StateVariable", name);
   measure.dimension = dimension_product(measure.dimension, DIMENSION_TIME, time_power);
   check_formula(checker, "value", measure);

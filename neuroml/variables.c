@@ -59,7 +59,8 @@ static void declare_part(Prototype *prototype, Instance *part) {
 static const Quantity *find_provider(Instance **part, const char *name, bool outer, bool relayed) {
   for (; *part; *part = (*part)->parent) {
     const Quantity *quantity = type_exposed((*part)->type, name);
-    if ((*part)->is_outer == outer && quantity && (relayed || quantity->kind != QUANTITY_REQUIREMENT))
+    if ((*part)->is_outer == outer && quantity &&
+        (relayed || quantity->kind != QUANTITY_REQUIREMENT))
       return quantity;
   }
   return NULL;
@@ -99,7 +100,8 @@ static bool is_simultaneous(const Instance *part) {
 /* NULL if nothing meets the requirement. */
 static const Expr *meet_requirement(Prototype *prototype, Instance *part, const Quantity *wanted) {
   Instance *provider = part->parent;
-  const bool as_jlems = prototype->document->method != METHOD_EXACT && !biophysics_applies(prototype, part) && !is_simultaneous(part);
+  const bool as_jlems = prototype->document->method != METHOD_EXACT &&
+                        !biophysics_applies(prototype, part) && !is_simultaneous(part);
   const Quantity *given = find_provider(&provider, wanted->name, false, as_jlems);
   if (given && given->kind == QUANTITY_REQUIREMENT)
     return relay(prototype, provider, given);

@@ -10,6 +10,7 @@
 #define convert_ulong(x) ((ulong)(x))
 #define INLINE static inline
 #define RARE static inline
+#define RARE_LOOP
 #define SINGLE 0
 
 #include "kernels/random.cl"

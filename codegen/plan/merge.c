@@ -54,7 +54,8 @@ static void find_driven(Analysis *analysis, const Lowered *lowered) {
     for (unsigned i = 0; i < lowered->table->mechanism->variables.count; i++) {
       const Symbol *state = lowered->states[i];
       if (state && list_find(&analysis->driven, state) < 0 &&
-          MAX(degree(state->next, in_state, analysis), degree(state->initial, in_state, analysis)) > DEGREE_CONSTANT)
+          MAX(degree(state->next, in_state, analysis), degree(state->initial, in_state, analysis)) >
+              DEGREE_CONSTANT)
         list_add(analysis->routine->arena, &analysis->driven, state);
     }
   }
@@ -65,10 +66,13 @@ static bool is_linear(Analysis *analysis, const Lowered *lowered) {
   Degree total = DEGREE_LINEAR;
   find_driven(analysis, lowered);
   FOR_EACH (const Contribution, contribution, lowered->binding->contributions)
-    total = degree_join(total, degree(lowered->step.values[contribution->variable], in_state, analysis));
+    total = degree_join(total,
+                        degree(lowered->step.values[contribution->variable], in_state, analysis));
   FOR_EACH (const Symbol, state, analysis->states)
     if (list_find(&analysis->driven, state) >= 0)
-      total = expr_is(state->initial, 0) ? degree_join(total, degree(state->next, in_state, analysis)) : DEGREE_OTHER;
+      total = expr_is(state->initial, 0)
+                  ? degree_join(total, degree(state->next, in_state, analysis))
+                  : DEGREE_OTHER;
   return total == DEGREE_LINEAR;
 }
 

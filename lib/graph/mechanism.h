@@ -27,7 +27,7 @@ static inline bool role_is_parameter(Role role) {
 
 typedef enum {
   SCHEME_EULER,
-  SCHEME_CAPPED, /* forward Euler that stops at the value which it is heading for */
+  SCHEME_CAPPED,       /* forward Euler that stops at the value which it is heading for */
   SCHEME_IMPLICIT,     /* backward Euler, linearised in each variable alone */
   SCHEME_EXACT,        /* a propagator where the system is linear, else exponential Euler */
   SCHEME_RUNGE_KUTTA,  /* fourth order */
