@@ -22,7 +22,7 @@ static bool include_neuroml_types(Document *document, GError **error) {
   return true;
 }
 
-static bool is_built_in(const Node *node) {
+bool is_built_in(const Node *node) {
   return g_str_has_prefix(node->at.file, "<built-in>");
 }
 

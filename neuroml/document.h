@@ -37,5 +37,8 @@ Document *document_read(Graph *graph, const char *path, const Settings *settings
 /* Adds XML that is held inside the file `name`. */
 bool document_add_text(Document *document, const char *name, const char *text, GError **error);
 
+/* Whether the element comes from the built-in type library. */
+bool is_built_in(const Node *node);
+
 /* Adds a top-level component. */
 void document_add_component(Document *document, const Node *node);

@@ -69,6 +69,22 @@ static void write_derived(Prototype *prototype, const Instance *top, Reach reach
   refresh_part(&(Refresh){prototype, top, reach, kind, finished, block}, top);
 }
 
+/* jLEMS takes selections, then expressions, then cases, each in the order of the file. A variable
+ * that is read before its turn has the previous step's value. */
+static void write_derived_as_listed(Prototype *prototype, const Instance *part, List *block) {
+  for (int turn = 0; turn < 3; turn++) {
+    FOR_EACH (const Quantity, quantity, part->type->quantities) {
+      const Expr *variable = part->quantities[quantity->index];
+      const Node *node = quantity->node;
+      if (quantity->kind == QUANTITY_DERIVED && turn == (node_get(node, "select")           ? 0
+                                                         : node_is(node, "DerivedVariable") ? 1
+                                                                                            : 2))
+        write_assignment(prototype, block, variable,
+                         prototype_source(prototype, variable->index)->definition);
+    }
+  }
+}
+
 static void write_relays(Prototype *prototype, Instance *part, void *block) {
   FOR_EACH (const Expr, copy, part->relays)
     write_assignment(prototype, block, copy, prototype_source(prototype, copy->index)->definition);
@@ -254,7 +270,10 @@ static void write_step(Prototype *prototype, Instance *part, List *block) {
       write_step(prototype, child, block);
     write_own_inputs(prototype, part, block);
     write_relays(prototype, part, block);
-    write_derived(prototype, part, REACH_PART, QUANTITY_DERIVED, block);
+    if (prototype->lags_as_jlems)
+      write_derived_as_listed(prototype, part, block);
+    else
+      write_derived(prototype, part, REACH_PART, QUANTITY_DERIVED, block);
     write_update(prototype, part, block);
   }
 }
@@ -324,6 +343,7 @@ static void write_handlers(Prototype *prototype) {
 void dynamics_write(Prototype *prototype) {
   prototype->draft.reads_mid_step =
       prototype->host && biophysics_applies(prototype, prototype->root);
+  prototype->draft.sums_time = prototype->document->method == METHOD_EULER;
   number_ports(prototype);
   write_start(prototype, &prototype->draft.start);
   FOR_EACH (Instance, part, prototype->parts)

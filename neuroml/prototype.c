@@ -74,6 +74,11 @@ static const char *label_of(const Prototype *prototype, const VariableSource *so
 
 static const Prototype *flatten(Prototype *prototype, GError **error) {
   Document *document = prototype->document;
+  /* The results of a model's own types were made with jLEMS, and some depend on its lags. */
+  const Instance *root = prototype->root;
+  prototype->lags_as_jlems = document->method == METHOD_EULER ||
+                             (document->method == METHOD_AUTO && !root->type->is_standard &&
+                              !biophysics_applies(prototype, root));
   variables_declare(prototype);
   if (!prototype->error)
     dynamics_write(prototype);

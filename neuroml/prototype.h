@@ -31,6 +31,7 @@ struct Prototype {
   Instance *site;        /* the part of the host that it is attached to */
   List parts;            /* Instance: the root, all below it, and the ancestors that it reads */
   List sources;          /* VariableSource, by variable */
+  bool lags_as_jlems;    /* values reach their readers as late as they do in jLEMS */
   Mechanism draft;
   unsigned draws, event_depth;
   const Expr *default_temperature;

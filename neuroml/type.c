@@ -167,6 +167,7 @@ const Type *type_named(Document *document, const char *name, Position at, GError
   }
   type = ARENA_NEW(document->arena, Type, 1);
   type->name = node_get(node, "name");
+  type->is_standard = is_built_in(node);
   type->quantities_by_name = arena_dictionary(document->arena);
   g_hash_table_insert(document->types, (void *)type->name, type);
   type->is_resolved = resolve(document, type, node, error);

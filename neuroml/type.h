@@ -32,6 +32,7 @@ struct Type {
   GHashTable *quantities_by_name;
   const Node *dynamics, *structure, *simulation; /* its own, or else the nearest ancestor's */
   List regimes;                                  /* Node */
+  bool is_standard;                              /* from the built-in library */
   bool is_resolved, is_checked;
 };
 

@@ -100,8 +100,7 @@ static bool is_simultaneous(const Instance *part) {
 /* NULL if nothing meets the requirement. */
 static const Expr *meet_requirement(Prototype *prototype, Instance *part, const Quantity *wanted) {
   Instance *provider = part->parent;
-  const bool as_jlems = prototype->document->method != METHOD_EXACT &&
-                        !biophysics_applies(prototype, part) && !is_simultaneous(part);
+  const bool as_jlems = prototype->lags_as_jlems && !is_simultaneous(part);
   const Quantity *given = find_provider(&provider, wanted->name, false, as_jlems);
   if (given && given->kind == QUANTITY_REQUIREMENT)
     return relay(prototype, provider, given);

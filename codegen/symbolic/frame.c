@@ -50,6 +50,11 @@ const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   case OP_LESS:
   case OP_LESS_EQUAL:
   case OP_EQUAL:
+    if (frame->mechanism->sums_time && expr->op != OP_SUBTRACT && frame->step == routine->step)
+      for (int i = 0; i < 2; i++)
+        if (expr->operand[i]->op == OP_TIME && expr_is_static(operand[!i]))
+          operand[!i] = make_multiply(pool, routine->dt,
+                                      make_op(pool, OP_SUMMED_STEPS, operand[!i], routine->dt));
     if (is_running_time(frame, expr->operand[0]) || is_running_time(frame, expr->operand[1]))
       return combine_times(routine, expr->op, operand[0], operand[1]);
     break;

@@ -75,6 +75,28 @@ const Expr *expr_select(ExprPool *pool, const Expr *condition, const Expr *a, co
   return expr_intern(pool, (Expr){.op = OP_SELECT, .operand = {condition, a, b}});
 }
 
+/* `count` times dt, added one by one. Between powers of two, each addition rounds alike. */
+static double repeated_sum(double dt, double count) {
+  double sum = 0;
+  while (count > 0) {
+    for (int i = 0; i < 2 && count > 0; i++, count--)
+      sum += dt;
+    const double gain = (sum + dt) - sum;
+    const double alike = CLAMP(floor((ldexp(2, ilogb(sum - gain)) - sum) / gain) - 1, 0, count);
+    sum += alike * gain;
+    count -= alike;
+  }
+  return sum;
+}
+
+static double summed_steps(double time, double dt) {
+  const double steps = op_apply(OP_SNAP, (double[3]){time / dt});
+  if (steps != rint(steps) || !(steps > 0 && steps <= INT32_MAX))
+    return steps;
+  const double reached = repeated_sum(dt, steps);
+  return steps + 0.5 * ((reached < time) - (reached > time));
+}
+
 double op_apply(Op op, const double operand[3]) {
   const double a = operand[0], b = operand[1];
   switch (op) {
@@ -108,6 +130,7 @@ double op_apply(Op op, const double operand[3]) {
   case OP_FLOOR: return floor(a);
   case OP_GAMMA: return tgamma(a);
   case OP_SNAP: return fabs(a - rint(a)) <= 1e-13 * fabs(a) ? rint(a) : a;
+  case OP_SUMMED_STEPS: return summed_steps(a, b);
   default: return NAN;
   }
 }

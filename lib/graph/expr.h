@@ -43,6 +43,9 @@ typedef enum {
   OP_FLOOR,
   OP_GAMMA,
   OP_SNAP, /* the nearest whole number, if only rounding errors keep the operand from being it */
+  /* A time and dt, as steps. A time at the end of a step is moved half a step to the side on which
+   * it falls for a clock that adds up dt in double precision. */
+  OP_SUMMED_STEPS,
   /* The code generator's: results of the loop `index`. */
   OP_SUM,
   OP_PRODUCT,

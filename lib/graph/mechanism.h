@@ -61,6 +61,7 @@ typedef struct {
   List handlers;  /* for each input port a List of Statement, run once per event before the step */
   unsigned outputs;    /* ports */
   bool reads_mid_step; /* OP_TIME is the middle of the step, not its end */
+  bool sums_time;      /* OP_TIME is compared with a fixed time as OP_SUMMED_STEPS has it */
 } Mechanism;
 
 static inline const Variable *mechanism_variable(const Mechanism *mechanism, unsigned index) {
