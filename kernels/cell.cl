@@ -33,11 +33,8 @@
 typedef struct {
   vreal field[FIELDS + 1]; /* state, then what differs between cells but never changes */
   uint column[COLUMNS + 1];
-#if GPU
-  real constants[CONSTANTS + 1];
-#else
-  global const vreal *constants;
-#endif
+  vreal constants[CONSTANTS + 1];
+  uint constants_at; /* where those came from, or NONE */
 } KIND(Cell);
 
 INLINE void KIND(load)(const Owner *self, const uint *at, KIND(Cell) * cell, uint block) {
@@ -45,12 +42,10 @@ INLINE void KIND(load)(const Owner *self, const uint *at, KIND(Cell) * cell, uin
   UNROLLED for (int i = 0; i < COLUMNS; i++) cell->column[i] = about[1 + i];
   global const real *fields = self->reals + at[1] + block * (FIELDS * LANES);
   UNROLLED for (int i = 0; i < FIELDS; i++) cell->field[i] = AT(real, fields, i * LANES);
-  global const real *constants = self->reals + about[0];
-#if GPU
+  if (cell->constants_at == about[0])
+    return;
+  global const real *constants = self->reals + (cell->constants_at = about[0]);
   UNROLLED for (int i = 0; i < CONSTANTS; i++) cell->constants[i] = AT(real, constants, i * LANES);
-#else
-  cell->constants = (global const vreal *)constants;
-#endif
 }
 
 INLINE void KIND(store)(const Owner *self, const uint *at, const KIND(Cell) * cell, uint block) {

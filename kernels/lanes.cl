@@ -63,7 +63,7 @@ INLINE vreal V(take)(global sum *input) {
 }
 #endif
 
-RARE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uint step) {
+INLINE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uint step) {
   V(Lanes) lanes;
   lanes.reals = counts;
   do {
@@ -77,7 +77,7 @@ RARE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uint 
 }
 
 /* `culprits` holds the variable that is not finite, or -1. Padding has no element. */
-RARE void V(report)(volatile global Alarms *alarms, global Fault *fault,
+INLINE void V(report)(volatile global Alarms *alarms, global Fault *fault,
                     global const uint *elements, vreal culprits, uint step) {
   V(Lanes) lanes;
   lanes.reals = culprits;

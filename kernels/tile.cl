@@ -12,8 +12,9 @@ INLINE void KIND(run_epoch)(Owner *self, const uint *at, KIND(Cell) * cell, uint
 
 INLINE void KIND(run_blocks)(Owner *self, const uint *at, uint first, uint end, uint stride) {
   const Clock clock = first_tick(self);
+  KIND(Cell) cell;
+  cell.constants_at = NONE;
   ROLLED for (uint block = first; block < end; block += stride) {
-    KIND(Cell) cell;
     KIND(load)(self, at, &cell, block);
     KIND(run_epoch)(self, at, &cell, block, clock);
     KIND(store)(self, at, &cell, block);
@@ -31,6 +32,7 @@ INLINE void KIND(run)(Owner *self, global const TileHead *tile) {
   KIND(locate)(tile, at);
   const uint block = tile->first_block + (uint)get_local_id(0) / LANES, end = tile->end_block;
   KIND(Cell) cell;
+  cell.constants_at = NONE;
   if (STAYS_IN_REGISTERS && block < end)
     KIND(load)(self, at, &cell, block);
   for (uint epoch = 0; epoch < self->launch.epochs && begin_epoch(self); epoch++) {
