@@ -143,9 +143,11 @@ static bool connect_events(Connector *connector, const Wiring *wiring, GError **
   Projection projection = {table->at, join->from.population->group,
                            .count = (uint32_t)table->count};
   const Instance *target = aim(connector, wiring, &projection, error);
-  const Node *in = target ? port_named(target, join->target_port, "in", table->at, error) : NULL;
+  const Node *in =
+      target ? type_require_port(target->type, join->target_port, "in", table->at, error) : NULL;
   const Node *out =
-      in ? port_named(join->from.instance, join->source_port, "out", table->at, error) : NULL;
+      in ? type_require_port(join->from.instance->type, join->source_port, "out", table->at, error)
+         : NULL;
   if (!out || !read_delays(graph, table, &projection, error) ||
       !(projection.sources = read_cells(graph, table, false, join->from.population, error)))
     return false;
@@ -186,6 +188,7 @@ static bool resolve_end(Document *document, Instance *scope, const TableEnd *end
     return false;
   if (place->attached || place->population != population)
     return FAIL_UNSUPPORTED(error, at, "a connection must end on a cell or a part of one");
+  at = end->component_at.file ? end->component_at : at;
   return !end->component || (*component = component_named(document, end->component, at, error));
 }
 

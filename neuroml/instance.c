@@ -88,8 +88,12 @@ const Quantity *assigned_quantity(const Type *type, const Node *assign, GError *
   const Quantity *quantity = name ? type_quantity(type, name) : NULL;
   if (quantity && quantity->kind <= QUANTITY_PROPERTY)
     return quantity;
-  error_set(error, ERROR_MODEL, assign->at, "the type '%s' has no Property '%s'", type->name,
-            name ? name : "");
+  if (!name)
+    return NULL;
+  Suggestion near = {.wanted = name};
+  type_suggest(type, "Property Parameter", &near);
+  error_set(error, ERROR_MODEL, assign->at, "the type '%s' has no Property '%s'%s", type->name,
+            name, near.hint);
   return NULL;
 }
 

@@ -152,6 +152,11 @@ static bool fail_step(const Place *place, const char *step, const char *path, Po
   if (population && !population->is_holder)
     return FAIL_MODEL(error, at, "in the path '%s', '%s' is not one of the %u cells of '%s'", path,
                       step, population->group->count, population->group->name);
+  FOR_EACH (const Component, spike, place->instance->spike_times)
+    if (g_strcmp0(spike->id, step) == 0)
+      return FAIL_UNSUPPORTED(error, at,
+                              "in the path '%s', the <spike> '%s' is only a time; use the <%s>",
+                              path, step, place->instance->component->node->tag);
   Suggestion near = {.wanted = name};
   FOR_EACH (const Instance, part, place->instance->children)
     suggest(&near, part->component->id ? part->component->id : part->slot);
@@ -226,15 +231,6 @@ bool place_variable(Document *document, Place *place, const char *path, Position
     suggest_keys(&near, type->quantities_by_name);
   return FAIL_MODEL(error, at, "in the path '%s', the type '%s' has no variable '%s'%s", path,
                     type->name, name, near.hint);
-}
-
-const Node *port_named(const Instance *instance, const char *name, const char *direction,
-                       Position at, GError **error) {
-  const Node *port = type_port(instance->type, name, direction);
-  if (!port)
-    error_set(error, ERROR_MODEL, at, "the type '%s' has no EventPort%s%s of direction \"%s\"",
-              instance->type->name, name ? " " : "", name ? name : "", direction);
-  return port;
 }
 
 const char *attachments_named(const Instance *instance, const char *name, Position at,

@@ -47,10 +47,6 @@ bool place_search(Instance *scope, const char *path, Position at, Place *place, 
 bool place_variable(Document *document, Place *place, const char *path, Position at,
                     unsigned *variable, GError **error);
 
-/* The port `name` of `instance`, or with NULL its first, of direction "in" or "out". */
-const Node *port_named(const Instance *instance, const char *name, const char *direction,
-                       Position at, GError **error);
-
 /* The Attachments `name` of `instance`, or with NULL its only one. */
 const char *attachments_named(const Instance *instance, const char *name, Position at,
                               GError **error);

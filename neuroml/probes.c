@@ -84,7 +84,7 @@ bool probe_train(Probes *probes, const char *path, const char *port, Position at
     return false;
   if (!place.population)
     return FAIL_MODEL(error, at, "'%s' is not a cell or a part of one", path);
-  const Node *node = port_named(place.instance, port, "out", at, error);
+  const Node *node = type_require_port(place.instance->type, port, "out", at, error);
   if (!node)
     return false;
   Arena *arena = probes->document->arena;
@@ -108,13 +108,15 @@ bool probe_train(Probes *probes, const char *path, const char *port, Position at
 typedef struct {
   const char *index; /* "*", "3" or "3-7" */
   const char *rest;
+  bool by_position; /* "pop[3]" counts cells, where "pop/3" names one by its id */
 } Pattern;
 
-static bool index_matches(const char *pattern, uint32_t index) {
+static bool cell_matches(const Pattern *pattern, const Group *population, uint32_t cell) {
+  const uint32_t index = pattern->by_position ? cell : cell_id(population, cell);
   char *end = NULL;
-  const uint64_t first = g_ascii_strtoull(pattern, &end, 10);
+  const uint64_t first = g_ascii_strtoull(pattern->index, &end, 10);
   const uint64_t last = *end == '-' ? g_ascii_strtoull(end + 1, &end, 10) : first;
-  return *pattern == '*' || (end != pattern && index >= first && index <= last);
+  return *pattern->index == '*' || (end != pattern->index && index >= first && index <= last);
 }
 
 static bool name_matches(const char *pattern, size_t length, const char *name) {
@@ -124,7 +126,7 @@ static bool name_matches(const char *pattern, size_t length, const char *name) {
 
 /* Reads "pop[3]/v", "pop/3/cell/v" or, for all cells, "pop/v". */
 static bool read_pattern(const char *text, const Population *population, Pattern *pattern) {
-  *pattern = (Pattern){"*", text};
+  *pattern = (Pattern){"*", text, true};
   const char *name = population->group->name, *end = text;
   if (!population->holder->parent && population->is_holder)
     return true;
@@ -138,10 +140,10 @@ static bool read_pattern(const char *text, const Population *population, Pattern
   const char *after_index = strchr(end + 1, '/');
   const char *after_id = after_index ? strchr(after_index + 1, '/') : NULL;
   if (*end == '[' && after_index)
-    *pattern = (Pattern){end + 1, after_index + 1};
+    *pattern = (Pattern){end + 1, after_index + 1, true};
   else if (after_id && name_matches(after_index + 1, (size_t)(after_id - after_index - 1),
                                     population->prototype->root->component->id))
-    *pattern = (Pattern){end + 1, after_id + 1};
+    *pattern = (Pattern){end + 1, after_id + 1, false};
   return true;
 }
 
@@ -172,7 +174,7 @@ static size_t match_cells(Probes *probes, Population *population, const Pattern 
       continue;
     for (uint32_t cell = 0; cell < group->count; cell++) {
       const Place place = place_of_cell(population, cell);
-      if (index_matches(pattern->index, cell_id(group, cell)) && ++matches)
+      if (cell_matches(pattern, group, cell) && ++matches)
         add_at(probes, &place, source_index, label);
     }
   }
@@ -186,7 +188,7 @@ static size_t match_attached(Probes *probes, Population *population, const Attac
   size_t matches = 0;
   for (uint32_t i = 0; i < group->count; i++) {
     const Place place = {attached->prototype->root, population, group->cells[i], attached, i};
-    if (!index_matches(pattern->index, cell_id(population->group, place.cell)))
+    if (!cell_matches(pattern, population->group, place.cell))
       continue;
     char *key = g_strdup_printf("%u %s", place.cell, group->name);
     const unsigned ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));

@@ -42,8 +42,8 @@ static bool wire_parts(const Join *join, void *user, GError **error) {
     if (!instance_expand(document, target, error))
       return false;
   }
-  Wire wire = {port_named(join->from.instance, join->source_port, "out", at, error), target,
-               port_named(target, join->target_port, "in", at, error)};
+  Wire wire = {type_require_port(join->from.instance->type, join->source_port, "out", at, error),
+               target, type_require_port(target->type, join->target_port, "in", at, error)};
   if (!wire.port || !wire.target_port)
     return false;
   list_add(document->arena, &join->from.instance->wires,

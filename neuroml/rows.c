@@ -69,9 +69,12 @@ void row_table_clear(void *table) {
 }
 
 static TableEnd keep_end(Arena *arena, TableEnd end) {
-  return (TableEnd){arena_strdup(arena, end.population), arena_strdup(arena, end.part),
-                    arena_strdup(arena, end.component), arena_strdup(arena, end.port),
-                    end.by_position};
+  return (TableEnd){arena_strdup(arena, end.population),
+                    arena_strdup(arena, end.part),
+                    arena_strdup(arena, end.component),
+                    arena_strdup(arena, end.port),
+                    end.by_position,
+                    end.component_at};
 }
 
 RowTable *row_table_add(Document *document, Node *parent, RowTable shape) {
@@ -166,7 +169,9 @@ static bool read_end(const Node *element, const EndFormat *format, char path[LON
   }
   if (format->component) {
     end->component = node_get(element->parent, format->component);
-    if (!end->component && !(end->component = node_require(element, format->component, error)))
+    if (end->component)
+      end->component_at = element->parent->at;
+    else if (!(end->component = node_require(element, format->component, error)))
       return false;
   }
   const char *segment = format->segment ? node_get(element, format->segment) : NULL;

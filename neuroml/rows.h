@@ -26,7 +26,8 @@ typedef struct {
   const char *part; /* the path that follows the cell's index */
   const char *component;
   const char *port;
-  bool by_position; /* "pop[3]" counts cells, where "pop/3" names one by its id */
+  bool by_position;      /* "pop[3]" counts cells, where "pop/3" names one by its id */
+  Position component_at; /* of the list, if that names the component and its rows do not */
 } TableEnd;
 
 typedef struct {

@@ -54,6 +54,14 @@ static void add_variable(Selection *selection, Instance *part, const char *name)
 
 static void follow(Selection *selection, Instance *part, const char *path);
 
+static void note_missing_list(const Selection *selection, const Type *type, const char *slot) {
+  Suggestion near = {.wanted = slot};
+  type_suggest(type, "Children Attachments", &near);
+  graph_notice(selection->prototype->document->graph, selection->quantity->node->at,
+               "the type '%s' has no list '%s', so nothing is selected from it%s", type->name, slot,
+               near.hint);
+}
+
 static void follow_list(Selection *selection, Instance *part, const char *step, const char *rest) {
   g_autofree char *slot = g_strndup(step, strcspn(step, "["));
   FOR_EACH (Instance, child, part->children)
@@ -67,9 +75,7 @@ static void follow_list(Selection *selection, Instance *part, const char *step, 
     if (holder)
       follow_list(selection, holder, step + strlen(slot), rest);
     else
-      graph_notice(selection->prototype->document->graph, selection->quantity->node->at,
-                   "the type '%s' has no list '%s', so nothing is selected from it",
-                   part->type->name, slot);
+      note_missing_list(selection, part->type, slot);
   }
 }
 

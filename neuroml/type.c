@@ -59,6 +59,28 @@ const Node *type_port(const Type *type, const char *name, const char *direction)
   return NULL;
 }
 
+const Node *type_require_port(const Type *type, const char *name, const char *direction,
+                              Position at, GError **error) {
+  const Node *port = type_port(type, name, direction);
+  if (port)
+    return port;
+  Suggestion near = {.wanted = name};
+  FOR_EACH (const Node, member, type->members)
+    if (name && node_is(member, "EventPort") &&
+        !g_strcmp0(node_get(member, "direction"), direction))
+      suggest(&near, member_name(member));
+  g_autofree char *quoted = name ? g_strdup_printf(" '%s'", name) : g_strdup("");
+  error_set(error, ERROR_MODEL, at, "the type '%s' has no EventPort%s of direction \"%s\"%s",
+            type->name, quoted, direction, near.hint);
+  return NULL;
+}
+
+void type_suggest(const Type *type, const char *tags, Suggestion *near) {
+  FOR_EACH (const Node, member, type->members)
+    if (has_word(tags, member->tag))
+      suggest(near, member_name(member));
+}
+
 int type_regime(const Type *type, const char *name) {
   FOR_EACH (const Node, regime, type->regimes)
     if (g_strcmp0(node_get(regime, "name"), name) == 0)

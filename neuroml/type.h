@@ -1,6 +1,7 @@
 /* A ComponentType, with what it inherits. */
 #pragma once
 
+#include "lib/base/suggest.h"
 #include "neuroml/units.h"
 
 typedef enum {
@@ -56,6 +57,13 @@ const Quantity *type_exposed(const Type *type, const char *name);
 
 /* The port `name`, or with NULL the first port, of direction "in" or "out". NULL if none. */
 const Node *type_port(const Type *type, const char *name, const char *direction);
+
+/* As type_port, where there must be one. */
+const Node *type_require_port(const Type *type, const char *name, const char *direction,
+                              Position at, GError **error);
+
+/* Offers the name of each declaration with one of these tags. */
+void type_suggest(const Type *type, const char *tags, Suggestion *near);
 
 /* The place of a regime among the type's, or -1. */
 int type_regime(const Type *type, const char *name);

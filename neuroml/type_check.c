@@ -154,10 +154,19 @@ static void check_update(Checker *checker, int time_power) {
 
 static void check_port(Checker *checker, const char *direction) {
   const char *port = node_require(checker->node, "port", &checker->error);
-  if (port && !type_port(checker->type, port, direction))
-    error_set(&checker->error, ERROR_MODEL, checker->node->at,
-              "the type '%s' has no EventPort '%s' of direction \"%s\"", checker->type->name, port,
-              direction);
+  if (port)
+    type_require_port(checker->type, port, direction, checker->node->at, &checker->error);
+}
+
+static void check_transition(Checker *checker) {
+  const char *name = node_require(checker->node, "regime", &checker->error);
+  if (!name || type_regime(checker->type, name) >= 0)
+    return;
+  Suggestion near = {.wanted = name};
+  FOR_EACH (const Node, regime, checker->type->regimes)
+    suggest(&near, node_get(regime, "name"));
+  error_set(&checker->error, ERROR_MODEL, checker->node->at, "there is no Regime '%s'%s", name,
+            near.hint);
 }
 
 static void check_meaning(Checker *checker, const Node *node) {
@@ -174,11 +183,8 @@ static void check_meaning(Checker *checker, const Node *node) {
     check_formula(checker, "test", ANY_MEASURE);
   else if (node_is(node, "OnEvent") || node_is(node, "EventOut"))
     check_port(checker, node_is(node, "OnEvent") ? "in" : "out");
-  else if (node_is(node, "Transition")) {
-    const char *regime = node_require(node, "regime", &checker->error);
-    if (regime && type_regime(checker->type, regime) < 0)
-      error_set(&checker->error, ERROR_MODEL, node->at, "there is no Regime '%s'", regime);
-  }
+  else if (node_is(node, "Transition"))
+    check_transition(checker);
 }
 
 static void check_node(Checker *checker, const Node *node) {
