@@ -20,15 +20,7 @@ VOCABULARY = re.compile(
     r"(rdfs?|bqbiol|bqmodel|dc|dcterms|foaf|prism|collex|scoro|orcid)_|base(Bq|Annotation)"
 )
 
-# Slips in the standard that a strict compiler rejects, as (type, element, attribute, right value).
-# A value of None removes the element, and {} is the old value. No repair changes a number.
-REPAIRS = [
-    ("alphaCurrSynapse", "Exposure[@name='A']", "dimension", "none"),
-    ("channelDensityGHK2", "*/*[@name='pOpen']/Case", "value", "({}) * 1000 * VOLT_SCALE"),
-    ("pinskyRinzelCA3Cell", "*/StateVariable[@name='Sisat']", None, None),
-    ("pinskyRinzelCA3Cell", "*/TimeDerivative[@variable='Si']", "value", "({}) / (1000 * MSEC)"),
-    ("pinskyRinzelCA3Cell", "*/TimeDerivative[@variable='Wi']", "value", "({}) / (1000 * MSEC)"),
-]
+STANDARD = Path("corpus/NeuroML2/NeuroML2CoreTypes")
 
 # These need a cell with several compartments, and their LEMS definitions are placeholders.
 INTERFACE_ONLY = {
@@ -37,8 +29,8 @@ INTERFACE_ONLY = {
     "channelDensityNonUniformNernst",
 }
 
-# These get no columns: their values show in the exposures of the cell that holds them.
-CELL_STRUCTURE = re.compile(r"segment|specificCapacitance|\w+Properties(2CaPools)?")
+# These get no columns: their values show in the exposures of the component that holds them.
+UNRECORDED = re.compile(r"spike|segment|specificCapacitance|\w+Properties(2CaPools)?")
 
 # Nothing in these changes with time.
 STEADY = {
@@ -106,16 +98,8 @@ def ours():
 
 @pytest.fixture
 def standard(shared):
-    """The standard's definitions, repaired and without the RDF vocabulary."""
-    library = Library(shared / "corpus" / "NeuroML2" / "NeuroML2CoreTypes")
-    for name, path, attribute, value in REPAIRS:
-        found = library.types[name].findall(path)
-        assert found, f"{name} has no {path} to repair"
-        for element in found:
-            if value is None:
-                library.types[name].find("Dynamics").remove(element)
-            else:
-                element.set(attribute, value.format(element.get(attribute)))
+    """The standard's definitions, without the RDF vocabulary."""
+    library = Library(shared / STANDARD)
     for root in library.files.values():
         for element in root.findall("ComponentType"):
             if VOCABULARY.match(element.get("name")):
@@ -206,7 +190,7 @@ class Model:
         self.columns = [
             f"{path}/{variable.get('name')}"
             for path, name in self.instances.items()
-            if not CELL_STRUCTURE.fullmatch(name)
+            if not UNRECORDED.fullmatch(name)
             for variable in self.library.block(name, "Dynamics")
             if variable.tag == "StateVariable" or variable.get("exposure")
         ]
@@ -289,6 +273,10 @@ def test_same_units(ours, standard):
 
 
 def test_same_interfaces(ours, standard):
+    # Two slips in the standard: a pure number exposed as a current, and a name declared twice.
+    standard.types["alphaCurrSynapse"].find("Exposure[@name='A']").set("dimension", "none")
+    dynamics = standard.types["pinskyRinzelCA3Cell"].find("Dynamics")
+    dynamics.remove(dynamics.find("StateVariable[@name='Sisat']"))
     for name in standard.types:
         assert interface(ours, name) == interface(standard, name), name
 
@@ -320,10 +308,9 @@ def test_traces_are_finite_and_move(model, clsnn_run, tmp_path):
 
 
 @each_model
-def test_same_traces(model, standard, clsnn_run, tmp_path):
+def test_same_traces(model, shared, clsnn_run, tmp_path):
     model = Model(model)
-    folder = write_library(standard, tmp_path / "types")
-    expected = model.run(clsnn_run, tmp_path / "standard", "-I", folder)
+    expected = model.run(clsnn_run, tmp_path / "standard", "-I", shared / STANDARD)
     traces = model.run(clsnn_run, tmp_path / "ours")
     assert [column for column in traces if not agree(traces[column], expected[column])] == []
 

@@ -3,7 +3,7 @@
 
 #include <check.h>
 
-#define SUITES(X) X(decimal) X(nwb) X(spike_sorter) X(staged_file) X(text)
+#define SUITES(X) X(api) X(decimal) X(nwb) X(philox) X(spike_sorter) X(staged_file) X(text)
 
 #define DECLARE_SUITE(name) Suite *name##_suite(void);
 SUITES(DECLARE_SUITE)
