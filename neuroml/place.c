@@ -188,12 +188,13 @@ bool place_follow(Place *place, const char *path, Position at, GError **error) {
 bool place_search(Instance *scope, const char *path, Position at, Place *place, GError **error) {
   g_autofree char *first = g_strndup(path, strcspn(path, "/["));
   Instance *start = scope;
-  while (start && !instance_child(start, first))
+  while (start->parent && !instance_child(start, first))
     start = start->parent;
+  const bool is_found = instance_child(start, first) != NULL;
   /* Errors are best told from the network, where the populations are. */
-  while (!start && *first != '.' && scope->parent && !type_is(scope->type, "network"))
+  while (!is_found && *first != '.' && scope->parent && !type_is(scope->type, "network"))
     scope = scope->parent;
-  *place = (Place){.instance = start ? start : scope};
+  *place = (Place){.instance = is_found ? start : scope};
   return place_follow(place, path, at, error);
 }
 

@@ -86,11 +86,11 @@ static void follow(Selection *selection, Instance *part, const char *path) {
     return;
   }
   g_autofree char *step = g_strndup(path, (size_t)(slash - path));
-  Instance *next = g_str_equal(step, "..")  ? part->parent
-                   : g_str_equal(step, ".") ? part
-                                            : instance_child(part, step);
+  Instance *next = g_str_equal(step, "..") ? part->parent : instance_child(part, step);
   const Node *node = selection->quantity->node;
-  if (next)
+  if (g_str_equal(step, "."))
+    follow(selection, part, slash + 1);
+  else if (next)
     follow(selection, next, slash + 1);
   else if (strchr(step, '['))
     follow_list(selection, part, step, slash + 1);

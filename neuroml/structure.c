@@ -53,8 +53,9 @@ static bool locate_with(const Builder *builder, const Node *with, Place *place, 
   if (!list)
     return node_require(with, "instance", error) &&
            locate(builder, text_of(builder->base, with, "instance"), place, error);
-  for (const Instance *part = builder->base; part && !population; part = part->parent)
-    population = component_get(part->component, list);
+  const Instance *part = builder->base;
+  while (!(population = component_get(part->component, list)) && part->parent)
+    part = part->parent;
   double index = 0;
   if (!evaluate(builder, with, "index", &index, error))
     return false;

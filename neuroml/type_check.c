@@ -102,6 +102,7 @@ static Measure measure_of(Checker *checker, const Expr *formula) {
         dimension_product(of[0].dimension, of[1].dimension, formula->op == OP_DIVIDE ? -1 : 1),
         of[0].any || of[1].any};
   case OP_POWER:
+    g_assert(formula->operand[1]);
     agree(checker, of[1], none, "an exponent and a plain number");
     return measure_of_power(checker, of[0], formula->operand[1]);
   case OP_SQRT:

@@ -50,6 +50,7 @@ const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   case OP_LESS:
   case OP_LESS_EQUAL:
   case OP_EQUAL:
+    g_assert(expr->operand[0] && expr->operand[1]);
     if (frame->mechanism->sums_time && expr->op != OP_SUBTRACT && frame->step == routine->step)
       for (int i = 0; i < 2; i++)
         if (expr->operand[i]->op == OP_TIME && expr_is_static(operand[!i]))

@@ -79,8 +79,10 @@ const Expr *expr_select(ExprPool *pool, const Expr *condition, const Expr *a, co
 static double repeated_sum(double dt, double count) {
   double sum = 0;
   while (count > 0) {
-    for (int i = 0; i < 2 && count > 0; i++, count--)
+    for (int i = 0; i < 2 && count > 0; i++) {
       sum += dt;
+      count--;
+    }
     const double gain = (sum + dt) - sum;
     const double alike = CLAMP(floor((ldexp(2, ilogb(sum - gain)) - sum) / gain) - 1, 0, count);
     sum += alike * gain;
