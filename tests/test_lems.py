@@ -536,3 +536,13 @@ def test_a_value_that_is_not_finite_ends_the_run(clsnn_run, tmp_path):
     assert "bads[0]" in result.stderr and "root" in result.stderr
     assert re.search(r"\b4\.3 ms", result.stderr), result.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["model.xml"]
+
+
+def test_a_synapse_that_is_not_finite_is_traced_to_its_cell(clsnn_run, tmp_path):
+    parts = """
+      <iafCell id="c" C="1nF" leakConductance="1nS" leakReversal="0V" thresh="1V" reset="0V"/>
+      <expOneSynapse id="stiff" gbase="1nS" erev="10mV" tauDecay="1e-9ms"/>"""
+    net = network(projection("p", "sources", "cs", "stiff", [(0, 17, 1, 1)]), source=1, c=20)
+    (tmp_path / "model.xml").write_text(lems(parts + spike_array("source", 2) + net))
+    result = clsnn_run("model.xml", check=False)
+    assert result.returncode == 1 and "cs[17]" in result.stderr, result.stderr

@@ -184,3 +184,35 @@ def test_hdf5_files_of_the_java_library(simulate, shared, name, cells):
     results = simulate(path, "--duration", "10ms")
     assert len(results.spikes) == cells
     assert results.traces and all(np.isfinite(v).all() for v in results.traces.values())
+
+
+def test_empty_populations_and_projections(simulate):
+    net = network(projection("p", "sources", "cs", "syn", []), source=0, c=1)
+    results = simulate(lems(PARTS + spike_array("source", 1) + net), "--record", "*/v")
+    assert results.spikes == {("cs", 0): []}
+    assert list(results["cs[0]/v"]) == [REST] * 101
+
+
+@pytest.mark.parametrize(
+    ("flags", "rows"),
+    [(["--record-interval", "0.7ms"], slice(None, None, 7)), (["--duration", "0s"], slice(1))],
+)
+def test_recorded_rows(simulate, flags, rows):
+    results = simulate(DELAYED, "--record", "cs[*]/v", *flags)
+    assert_close(results.table("cs", "v"), delayed_network(np.rint)[0][rows], 1e-9)
+
+
+def test_single_precision_keeps_small_conductances(simulate):
+    results = simulate(DELAYED, "--record", "cs[*]/v", "--precision", "single")
+    assert_close(results.table("cs", "v"), delayed_network(np.rint)[0], 1e-5)
+
+
+@pytest.mark.parametrize("precision", ["double", "single"])
+def test_weights_of_very_different_sizes(simulate, precision):
+    """Events are summed in fixed point, where a large weight must not erase a small one."""
+    weights = [1e4, 1e-6, -3]
+    rows = [(0, post, weight, 1) for post, weight in enumerate(weights)]
+    net = network(projection("p", "sources", "cs", "current", rows), source=1, c=3)
+    parts = PARTS + '<expCurrSynapse id="current" tau_syn="2"/>' + spike_array("source", 1)
+    results = simulate(lems(parts + net), "--record", "cs[*]/iSyn", "--precision", precision)
+    np.testing.assert_allclose(results.table("cs", "iSyn")[3] / 1e-9, weights, rtol=1e-5)

@@ -150,3 +150,16 @@ def test_a_damaged_cache_file_is_replaced(simulate, tmp_path):
         entry.write_bytes(damaged)
         assert_same(simulate(model, env=environment), expected)
         assert entry.read_bytes() != damaged
+
+
+@pytest.mark.parametrize("method", ["euler", "exact"])
+def test_merging_agrees_under_every_method(run, method):
+    flags = "--method", method
+    assert_same(run("delayed", "no-merging", *flags), run("delayed", "", *flags), rtol=1e-8)
+
+
+def test_recording_a_synapse_changes_nothing_else(run, reference):
+    results, expected = run("delayed", "", "--record", "cs[3-5]/*/g"), reference("delayed")
+    assert len(results.traces) > len(expected.traces)
+    results.traces = {path: results[path] for path in expected.traces}
+    assert_same(results, expected, rtol=1e-8)
