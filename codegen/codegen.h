@@ -6,8 +6,9 @@
 
 typedef struct Plan Plan;
 
-/* Writes the source of `program`, which starts zeroed. */
-Plan *codegen_plan(const Graph *graph, Target target, Program *program, GError **error);
+/* Writes the source of `program`, which starts zeroed. Rules whose synapses do not merge become
+ * lists in `graph`. */
+Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error);
 
 /* Fills the program's buffers. */
 bool codegen_build(Plan *plan, GError **error);

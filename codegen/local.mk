@@ -5,8 +5,10 @@ libcore_la_SOURCES += \
 	codegen/emit/tape.c codegen/emit/tape.h \
 	codegen/estimate.c \
 	codegen/plan/effects.c \
+	codegen/plan/expand.c \
 	codegen/plan/host_random.h \
 	codegen/plan/inputs.c \
+	codegen/plan/jobs.c codegen/plan/jobs.h \
 	codegen/plan/kinds.c \
 	codegen/plan/lower.c codegen/plan/lower.h \
 	codegen/plan/memory.c \
@@ -24,5 +26,6 @@ libcore_la_SOURCES += \
 	codegen/symbolic/integrate.c codegen/symbolic/integrate.h \
 	codegen/symbolic/kinetics.c codegen/symbolic/kinetics.h \
 	codegen/symbolic/matrix.c codegen/symbolic/matrix.h \
+	codegen/symbolic/poisson.c codegen/symbolic/poisson.h \
 	codegen/symbolic/routine.c codegen/symbolic/routine.h \
 	codegen/symbolic/storage.c codegen/symbolic/storage.h

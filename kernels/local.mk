@@ -9,7 +9,10 @@ KERNEL_FILES = \
 	kernels/prelude.cl \
 	kernels/protocol.cl \
 	kernels/random.cl \
-	kernels/tile.cl
+	kernels/rules.cl \
+	kernels/tile.cl \
+	kernels/wiring.cl \
+	kernels/wiring_rows.cl
 EXTRA_DIST += $(KERNEL_FILES)
 nodist_libcore_la_SOURCES += kernel_files.c
 CLEANFILES += kernel_files.c

@@ -58,3 +58,25 @@ typedef struct {
 typedef struct {
   uint step, element, variable;
 } Fault;
+
+/* Wiring on the device. */
+
+#define WIRING_GROUP_SIZE 64
+#define QUANTILES_ON_A_SIDE 1025 /* 32 in each of 32 octaves, and the median */
+#define DELAY_FRACTION_BITS 20
+
+/* The first five are the graph's kinds of rule. */
+enum { JOB_PROBABILITY, JOB_IN_DEGREE, JOB_OUT_DEGREE, JOB_TOTAL, JOB_ONE_TO_ONE, JOB_LISTED };
+
+/* The connections of one rule, or all those that are listed. */
+typedef struct {
+  ulong items;
+  ulong places; /* in the tables: each target's owner and input; or each row, target and weight */
+  uint weights, delays, gaps; /* where their quantiles are in the tables */
+  uint kind, projection, seed_low, seed_high;
+  uint sources, targets;
+  uint amount; /* a degree, or the length of a stretch */
+  uint gap_scale, gap_shift;
+  uint skips_self, repeats;
+  uint first_source, extra_delay, longest_delay, unused;
+} Job;

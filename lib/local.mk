@@ -5,14 +5,17 @@ libcore_la_SOURCES += \
 	lib/base/hdf5.h \
 	lib/base/suggest.c lib/base/suggest.h \
 	lib/graph/dimension.c lib/graph/dimension.h \
+	lib/graph/distribution.c lib/graph/distribution.h \
 	lib/graph/expr.c lib/graph/expr.h \
 	lib/graph/graph.c lib/graph/graph.h \
 	lib/graph/mechanism.c lib/graph/mechanism.h \
 	lib/graph/recording.h \
+	lib/graph/rule.c lib/graph/rule.h \
 	lib/graph/settings.h \
 	lib/runtime/cache.c lib/runtime/cache.h \
 	lib/runtime/device.c lib/runtime/device.h \
 	lib/runtime/engine.c lib/runtime/engine.h \
 	lib/runtime/program.h \
 	lib/runtime/sink.h \
-	lib/runtime/stepper.c lib/runtime/stepper.h
+	lib/runtime/stepper.c lib/runtime/stepper.h \
+	lib/runtime/wiring.c lib/runtime/wiring.h

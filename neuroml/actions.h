@@ -21,3 +21,6 @@ void write_first_regime(Prototype *prototype, Instance *part, List *block);
 
 /* Sends the part an event at each of its spike times. */
 void write_timetable(Prototype *prototype, Instance *part, List *start, List *step);
+
+/* Ends a step: hands the cell the jumps that have built up in it. */
+void write_jumps(Prototype *prototype, List *block);

@@ -8,8 +8,7 @@ static const Prototype *prototype_at(Attacher *attacher, const Component *compon
   const Prototype *prototype = g_hash_table_lookup(attacher->prototypes, key);
   const Prototype *host = site.population->prototype;
   if (!prototype)
-    prototype = prototype_new(attacher->document, component, host->root->parent, host,
-                              site.instance, error);
+    prototype = prototype_new(attacher->document, component, (Setting){host->root->parent, host, site.instance, NULL}, error);
   g_hash_table_insert(attacher->prototypes, g_steal_pointer(&key), (void *)prototype);
   return prototype;
 }
@@ -32,6 +31,9 @@ static bool bind_contributions(Document *document, Attached *attached, GError **
     list_add(document->arena, &attached->group->contributions,
              arena_copy(document->arena, &contribution, sizeof contribution));
   }
+  FOR_EACH (const Jump, jump, prototype->jumps)
+    list_add(document->arena, &attached->group->contributions,
+             arena_copy(document->arena, &(Contribution){jump->link, jump->made->index}, sizeof(Contribution)));
   return true;
 }
 

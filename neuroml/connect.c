@@ -3,6 +3,7 @@
 #include "neuroml/attach.h"
 #include "neuroml/biophysics.h"
 #include "neuroml/formula.h"
+#include "neuroml/rules.h"
 #include "neuroml/structure.h"
 
 #include <string.h>
@@ -239,7 +240,7 @@ static bool connect_instance(Connector *connector, Instance *instance, GError **
   if (instance->population && instance->population->is_holder)
     return true;
   connector->pending.count = 0;
-  if (!structure_join(connector->document, instance, add_join, connector, error))
+  if (!rules_connect(&connector->attacher, instance, error) || !structure_join(connector->document, instance, add_join, connector, error))
     return false;
   FOR_EACH (const Wiring, wiring, connector->pending)
     if (!connect_wiring(connector, wiring, error))

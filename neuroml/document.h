@@ -37,6 +37,9 @@ Document *document_read(Graph *graph, const char *path, const Settings *settings
 /* Adds XML that is held inside the file `name`. */
 bool document_add_text(Document *document, const char *name, const char *text, GError **error);
 
+/* Finds a file of data as it would an included one, and notes it among the sources. */
+const char *document_data_file(Document *document, const char *name, Position from, GError **error);
+
 /* Whether the element comes from the built-in type library. */
 bool is_built_in(const Node *node);
 

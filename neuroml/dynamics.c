@@ -288,6 +288,12 @@ static void append(Arena *arena, List *block, const List *statements) {
 static void write_start_round(Prototype *prototype, Instance *part, List *block) {
   List on_start = {0};
   write_actions(prototype, part, part->type->dynamics, "OnStart", &on_start);
+  FOR_EACH (const Quantity, quantity, part->type->quantities) {
+    const Expr *state = quantity->kind == QUANTITY_STATE ? part->quantities[quantity->index] : NULL;
+    const Expr *given = state ? prototype_source(prototype, state->index)->start_value : NULL;
+    if (given)
+      write_assignment(prototype, &on_start, state, given);
+  }
   write_relays(prototype, part, block);
   append(arena_of(prototype), block, &on_start);
   FOR_EACH (Instance, child, part->children)
@@ -350,4 +356,5 @@ void dynamics_write(Prototype *prototype) {
     if (is_top(prototype, part))
       write_step(prototype, part, &prototype->draft.step);
   write_handlers(prototype);
+  write_jumps(prototype, &prototype->draft.step);
 }

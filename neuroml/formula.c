@@ -7,7 +7,7 @@
 enum { DEEPEST_NESTING = 200, LONGEST_FORMULA = 100000 };
 
 /* The functions that are not one operation. */
-enum { FUNCTION_STEP = OP_RESULT + 1, FUNCTION_FACTORIAL };
+enum { FUNCTION_STEP = OP_RESULT + 1, FUNCTION_FACTORIAL, FUNCTION_GAUSSIAN };
 
 static const struct {
   const char *name;
@@ -18,7 +18,7 @@ static const struct {
     {"tan", OP_TAN},       {"sinh", OP_SINH},    {"cosh", OP_COSH},
     {"tanh", OP_TANH},     {"abs", OP_ABS},      {"ceil", OP_CEIL},
     {"floor", OP_FLOOR},   {"H", FUNCTION_STEP}, {"factorial", FUNCTION_FACTORIAL},
-    {"random", OP_RANDOM},
+    {"random", OP_RANDOM}, {"poisson", OP_POISSON}, {"gaussian", FUNCTION_GAUSSIAN},
 };
 
 typedef struct {
@@ -75,11 +75,20 @@ static const Expr *parse_group(Parser *parser) {
   return accept(parser, ")") ? inner : fail(parser, "expected ')'");
 }
 
+/* By the Box-Muller transform. */
+static const Expr *standard_normal(ExprPool *pool) {
+  const Expr *draw = expr_leaf(pool, OP_RANDOM, 0);
+  const Expr *square = expr_binary(pool, OP_MULTIPLY, expr_literal(pool, -2), expr_unary(pool, OP_LOG, draw));
+  const Expr *angle = expr_binary(pool, OP_MULTIPLY, expr_literal(pool, 2 * G_PI), draw);
+  return expr_binary(pool, OP_MULTIPLY, expr_unary(pool, OP_SQRT, square), expr_unary(pool, OP_COS, angle));
+}
+
 static const Expr *apply(Parser *parser, int op, const Expr *x) {
   ExprPool *pool = parser->pool;
   const Expr *zero = expr_literal(pool, 0), *one = expr_literal(pool, 1);
   switch (op) {
   case OP_RANDOM: return expr_binary(pool, OP_MULTIPLY, x, expr_leaf(pool, OP_RANDOM, 0));
+  case FUNCTION_GAUSSIAN: return expr_binary(pool, OP_MULTIPLY, x, standard_normal(pool));
   case FUNCTION_FACTORIAL:
     return expr_unary(pool, OP_GAMMA, combine(parser, OP_ADD, expr_unary(pool, OP_FLOOR, x), one));
   case FUNCTION_STEP:

@@ -16,6 +16,7 @@ libcore_la_SOURCES += \
 	neuroml/probes.c neuroml/probes.h \
 	neuroml/prototype.c neuroml/prototype.h \
 	neuroml/rows.c neuroml/rows.h \
+	neuroml/rules.c neuroml/rules.h \
 	neuroml/select.c neuroml/select.h \
 	neuroml/simulation.c neuroml/simulation.h \
 	neuroml/structure.c neuroml/structure.h \
@@ -23,6 +24,7 @@ libcore_la_SOURCES += \
 	neuroml/type_check.c neuroml/type_check.h \
 	neuroml/units.c neuroml/units.h \
 	neuroml/variables.c neuroml/variables.h \
+	neuroml/variation.c neuroml/variation.h \
 	neuroml/xml.c neuroml/xml.h
 
 TYPE_LIBRARY = \
@@ -35,7 +37,8 @@ TYPE_LIBRARY = \
 	neuroml/types/NeuroMLCoreDimensions.xml \
 	neuroml/types/PyNN.xml \
 	neuroml/types/Simulation.xml \
-	neuroml/types/Synapses.xml
+	neuroml/types/Synapses.xml \
+	neuroml/types/clsnn.xml
 EXTRA_DIST += $(TYPE_LIBRARY)
 nodist_libcore_la_SOURCES += type_library.c
 CLEANFILES += type_library.c

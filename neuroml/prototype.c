@@ -72,6 +72,18 @@ static const char *label_of(const Prototype *prototype, const VariableSource *so
   return label;
 }
 
+static void add_start_values(Prototype *prototype) {
+  FOR_EACH (const ChildComponent, child, prototype->population->children) {
+    const char *path = component_get(child->component, "variable");
+    unsigned variable = 0;
+    if (!path || !place_variable(prototype->document, &(Place){.instance = prototype->root}, path, child->component->node->at, &variable, &prototype->error))
+      continue;
+    const Variable *varied = mechanism_variable(&prototype->draft, variable);
+    if (varied->role == ROLE_STATE)
+      prototype_source(prototype, variable)->start_value = variable_add(prototype, ROLE_PARAMETER, varied->dimension, (VariableSource){.owner = prototype->root});
+  }
+}
+
 static const Prototype *flatten(Prototype *prototype, GError **error) {
   Document *document = prototype->document;
   /* The results of a model's own types were made with jLEMS, and some depend on its lags. */
@@ -80,8 +92,9 @@ static const Prototype *flatten(Prototype *prototype, GError **error) {
                              (document->method == METHOD_AUTO && !root->type->is_standard &&
                               !biophysics_applies(prototype, root));
   variables_declare(prototype);
-  if (!prototype->error)
-    dynamics_write(prototype);
+  if (!prototype->error && prototype->population)
+ add_start_values(prototype);
+  if (!prototype->error) dynamics_write(prototype);
   if (!error_pass(error, prototype->error))
     return NULL;
   prototype->mechanism = graph_add_mechanism(document->graph, &prototype->draft);
@@ -103,11 +116,11 @@ static Prototype *begin(Document *document, const Component *component, const In
 }
 
 const Prototype *prototype_new(Document *document, const Component *component,
-                               const Instance *outer, const Prototype *host, Instance *site,
-                               GError **error) {
-  Prototype *prototype = begin(document, component, outer);
-  prototype->host = host;
-  prototype->site = site;
+                               Setting setting, GError **error) {
+  Prototype *prototype = begin(document, component, setting.outer);
+  prototype->host = setting.host;
+  prototype->site = setting.site;
+  prototype->population = setting.population;
   if (!biophysics_check(component, error) || !instance_expand(document, prototype->root, error) ||
       !wire_tree(document, prototype->root, error))
     return NULL;

@@ -10,6 +10,7 @@ typedef struct {
   Instance *owner;
   const Quantity *quantity; /* NULL for a variable that the model does not declare */
   const Expr *definition;   /* of a derived variable */
+  const Expr *start_value; /* of a state: the parameter that overrides OnStart */
   const char *path;         /* ROLE_PEER: from the peer; gathered: from an attached element */
   const char *attachments;  /* gathered: which of the owner's, with its filter */
   unsigned link;            /* ROLE_HOST */
@@ -24,6 +25,12 @@ typedef struct {
   const Node *target_port;
 } Wire;
 
+/* A change that an attached element makes to its host's variable `link`. */
+typedef struct {
+  unsigned link;
+  const Expr *pending, *made;
+} Jump;
+
 struct Prototype {
   Document *document;
   Instance *root;
@@ -31,6 +38,8 @@ struct Prototype {
   Instance *site;        /* the part of the host that it is attached to */
   List parts;            /* Instance: the root, all below it, and the ancestors that it reads */
   List sources;          /* VariableSource, by variable */
+  const Component *population;
+  List jumps; /* Jump */
   bool lags_as_jlems;    /* values reach their readers as late as they do in jLEMS */
   Mechanism draft;
   unsigned draws, event_depth;
@@ -42,10 +51,16 @@ struct Prototype {
   double *values;
 };
 
-/* `outer` is the instance around the cell or its host. Prototypes live as long as the document. */
-const Prototype *prototype_new(Document *document, const Component *component,
-                               const Instance *outer, const Prototype *host, Instance *site,
-                               GError **error);
+/* Where a component is used. All of it may be NULL. */
+typedef struct {
+  const Instance *outer; /* around the cell or its host */
+  const Prototype *host;
+  Instance *site;
+  const Component *population; /* whose variations may give start values */
+} Setting;
+
+/* Prototypes live as long as the document. */
+const Prototype *prototype_new(Document *document, const Component *component, Setting setting, GError **error);
 
 /* The same for the dynamics of `outer` itself, without what it holds. */
 const Prototype *prototype_of_outer(Document *document, const Instance *outer, GError **error);

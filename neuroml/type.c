@@ -11,12 +11,13 @@ static const struct {
     {"IndexParameter", QUANTITY_PARAMETER}, {"Property", QUANTITY_PROPERTY},
     {"Constant", QUANTITY_CONSTANT},        {"DerivedParameter", QUANTITY_DERIVED_PARAMETER},
     {"Requirement", QUANTITY_REQUIREMENT},
+{"WritableRequirement", QUANTITY_REQUIREMENT},
 };
 
 static const char member_tags[] =
     "Parameter IndexParameter Property Constant DerivedParameter Requirement Exposure Fixed Child "
     "Children Attachments ComponentReference ComponentTypeReference Link Text Path EventPort "
-    "InstanceRequirement ComponentRequirement Dynamics Structure Simulation";
+    "WritableRequirement InstanceRequirement ComponentRequirement Dynamics Structure Simulation";
 
 bool type_is(const Type *type, const char *ancestor) {
   for (; type; type = type->parent)

@@ -34,7 +34,7 @@ static const struct {
     {"OnEvent", "port", "StateAssignment EventOut Transition"},
     {"OnCondition", "test", "StateAssignment EventOut Transition"},
     {"StateAssignment", "variable value", ""},
-    {"EventOut", "port", ""},
+    {"EventOut", "port count", ""},
     {"Transition", "regime", ""},
     {"KineticScheme",
      "name nodes stateVariable edges edgeSource edgeTarget forwardRate reverseRate dependency step",
@@ -108,6 +108,10 @@ static Measure measure_of(Checker *checker, const Expr *formula) {
   case OP_SQRT:
     return measure_of_power(checker, of[0], expr_literal(checker->document->formulas, 0.5));
   case OP_ABS: return of[0];
+  case OP_POISSON:
+    if (!node_is(checker->node, "EventOut") && !(node_is(checker->node, "StateAssignment") && has_word("OnCondition OnEvent", checker->node->parent->tag)))
+      error_set(&checker->error, ERROR_UNSUPPORTED, checker->node->at, "poisson() can stand only inside OnCondition and OnEvent");
+    return agree(checker, of[0], none, "the mean of poisson() and a plain number");
   case OP_LESS:
   case OP_LESS_EQUAL:
   case OP_EQUAL: agree(checker, of[0], of[1], "the sides of a comparison"); return none;
@@ -116,7 +120,7 @@ static Measure measure_of(Checker *checker, const Expr *formula) {
 }
 
 static void check_formula(Checker *checker, const char *attribute, Measure expected) {
-  bool is_condition = !g_str_equal(attribute, "value");
+  bool is_condition = has_word("test condition", attribute);
   const Expr *formula =
       formula_of(checker->document, checker->node, attribute, is_condition, &checker->error);
   checker->is_lenient = is_condition || node_is(checker->node, "Case");
@@ -146,8 +150,8 @@ static void check_update(Checker *checker, int time_power) {
   Measure measure = measure_of_name(checker, name);
   const Quantity *quantity = type_quantity(checker->type, name);
   /* jLEMS lets an assignment set a derived variable, until that is next worked out. */
-  if (!quantity || quantity->kind < QUANTITY_STATE ||
-      (quantity->kind == QUANTITY_DERIVED && time_power != 0))
+  const bool is_writable = quantity && time_power == 0 && (quantity->kind == QUANTITY_DERIVED || node_is(quantity->node, "WritableRequirement"));
+  if (!is_writable && (!quantity || quantity->kind != QUANTITY_STATE))
     error_set(&checker->error, ERROR_MODEL, checker->node->at, "'%s' is not a StateVariable", name);
   measure.dimension = dimension_product(measure.dimension, DIMENSION_TIME, time_power);
   check_formula(checker, "value", measure);
@@ -171,6 +175,8 @@ static void check_transition(Checker *checker) {
 }
 
 static void check_meaning(Checker *checker, const Node *node) {
+  if (node_get(node, "count"))
+    check_formula(checker, "count", MEASURE(DIMENSIONLESS));
   if (node_is(node, "DerivedVariable") || node_is(node, "DerivedParameter")) {
     if (!node_get(node, "select"))
       check_formula(checker, "value", declared_measure(checker, node));

@@ -129,6 +129,9 @@ static const Expr *meet_requirement(Prototype *prototype, Instance *part, const 
 
 static const Expr *unmet_requirement(Prototype *prototype, Instance *part, const Quantity *wanted) {
   const Node *node = part->component->node;
+  if (g_str_equal(wanted->name, "dt") && dimension_equal(wanted->measure.dimension, DIMENSION_TIME))
+    return variable_add(prototype, ROLE_PARAMETER, DIMENSION_TIME,
+                        (VariableSource){part, wanted, .value = prototype->document->graph->recording.dt});
   if (!g_str_equal(wanted->name, "temperature")) {
     error_set(&prototype->error, ERROR_MODEL, node->at,
               "<%s> requires '%s', which nothing around it has", node->tag, wanted->name);
@@ -192,11 +195,12 @@ static const Expr *fix_exponent(Prototype *prototype, const Expr *exponent) {
 static const Expr *translate(Prototype *prototype, Instance *part, const Expr *formula) {
   if (formula->op == OP_VARIABLE)
     return translate_name(prototype, part, formula_name(prototype->document, formula));
-  if (formula->op == OP_RANDOM) {
+  if (formula->op == OP_RANDOM || formula->op == OP_POISSON) {
+    const Expr *mean = formula->operand[0] ? translate(prototype, part, formula->operand[0]) : NULL;
     if (part->is_outer)
       error_set(&prototype->error, ERROR_UNSUPPORTED, part->component->node->at,
                 "random() is not supported in a component that holds populations");
-    return expr_leaf(pool_of(prototype), OP_RANDOM, prototype->draws++);
+    return expr_intern(pool_of(prototype), (Expr){formula->op, prototype->draws++, .operand = {mean}, .level = LEVEL_DYNAMIC});
   }
   Expr shape = {.op = formula->op, .value = formula->value};
   for (int i = 0; i < 3 && formula->operand[i]; i++)
@@ -209,7 +213,7 @@ static const Expr *translate(Prototype *prototype, Instance *part, const Expr *f
 const Expr *variable_formula(Prototype *prototype, Instance *instance, const Node *node,
                              const char *attribute) {
   const Expr *formula = formula_of(prototype->document, node, attribute,
-                                   !g_str_equal(attribute, "value"), &prototype->error);
+                                   has_word("test condition", attribute), &prototype->error);
   return formula ? translate(prototype, instance, formula) : expr_literal(pool_of(prototype), 0);
 }
 

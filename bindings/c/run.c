@@ -3,6 +3,7 @@
 #include "io/nwb/nwb.h"
 #include "io/text/text.h"
 #include "lib/runtime/stepper.h"
+#include "lib/runtime/wiring.h"
 
 typedef struct {
   clsnn_simulation *simulation;
@@ -76,6 +77,10 @@ static bool prepare(Run *run, GError **error) {
   g_clear_pointer(&simulation->plan, codegen_free);
   if (!engine_load(engine, simulation->graph->recording.steps, error))
     return false;
+  uint64_t synapses = simulation->graph->synapse_count;
+  if (simulation->program->job_count > 0 && !wiring_run(engine, &synapses, error))
+    return false;
+  simulation->numbers[CLSNN_SYNAPSES] = (double)synapses;
   simulation->numbers[CLSNN_DEVICE_BYTES] = (double)engine->bytes;
   simulation_lap(simulation, CLSNN_BUILD_SECONDS, &run->since);
   if (!engine_start(engine, SCHEDULE_FREE, 0, 0, 0, error) || !engine_wait(engine, error))

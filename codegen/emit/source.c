@@ -82,5 +82,11 @@ char *emit_source(const Plan *plan) {
     g_string_append_printf(source, " DO(%u)", i);
   g_string_append_c(source, '\n');
   include(source, "advance.cl");
+  if (plan->has_rules) {
+    use_width(source, 1);
+    include(source, "wiring_rows.cl");
+    include(source, "rules.cl");
+    include(source, "wiring.cl");
+  }
   return g_string_free(source, FALSE);
 }

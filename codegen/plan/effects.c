@@ -69,7 +69,7 @@ void plan_routines(Plan *plan) {
     kind->routine = routine_new(plan->arena, plan->target.single_precision);
     const Lowered *lowered = lower_tables(kind->routine, &kind->tables);
     FOR_EACH (const Table, table, kind->tables)
-      if (!table->is_merged)
+      if (table->is_observed)
         add_effects(&lowered[table_index]);
     kind->tape = tape_new(kind->routine, kind->width == 1 && plan->target.vector_width > 1);
   }

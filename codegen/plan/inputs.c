@@ -1,4 +1,5 @@
 /* Finds the range of delays, and a fixed-point scale for the inputs that rules out overflow. */
+#include "codegen/plan/jobs.h"
 #include "codegen/plan/synapse.h"
 
 #include <math.h>
@@ -7,55 +8,78 @@
 enum { LEAST_COUNT_SHIFT = 24, MOST_BURST = 1 << (32 - LEAST_COUNT_SHIFT) };
 /* 32-bit sums must resolve the mean weight this finely; only single precision is content with it.
  */
-static const double coarsest_resolution = 0x1p-16;
+static const double coarsest_resolution = 0x1p-14;
 
 /* The weights onto one table in one population. */
 typedef struct {
-  double first, total, bound;
-  uint64_t count;
+  double first, total, count;
+  double bound, rule_bound; /* the most that listed and drawn synapses bring one cell in a step */
   bool differ;
 } Weights;
 
 typedef struct {
   Weights **weights; /* by table and population */
   double **loads;    /* by table and position: the most that can arrive in one step */
-  GHashTable *table_numbers;
-  const Table *table;
-  unsigned number;
   uint32_t shortest, longest;
-  uint64_t count;
+  double count;
 } Survey;
+
+/* Notes `count` synapses with the weight and delay of `synapse`. */
+static Weights *note(Survey *survey, const Synapse *synapse, double count) {
+  Weights *weights = &survey->weights[synapse->table_number][synapse->population];
+  if (weights->count == 0)
+    weights->first = synapse->weight;
+  weights->differ |= synapse->weight != weights->first;
+  weights->total += count * fabs(synapse->weight);
+  weights->count += count;
+  survey->shortest = MIN(survey->shortest, synapse->delay);
+  survey->longest = MAX(survey->longest, synapse->delay);
+  survey->count += count;
+  return weights;
+}
 
 static void survey_synapse(const Synapse *synapse, void *user) {
   Survey *survey = user;
-  if (survey->table != synapse->table)
-    survey->number = GPOINTER_TO_UINT(
-        g_hash_table_lookup(survey->table_numbers, survey->table = synapse->table));
-  Weights *weights = &survey->weights[survey->number][synapse->population];
-  double *load = &survey->loads[survey->number][synapse->position];
-  if (weights->count++ == 0)
-    weights->first = synapse->weight;
-  weights->differ |= synapse->weight != weights->first;
-  weights->total += fabs(synapse->weight);
+  Weights *weights = note(survey, synapse, 1);
+  double *load = &survey->loads[synapse->table_number][synapse->position];
   *load += fabs(synapse->weight) * (synapse->can_burst ? MOST_BURST : 1);
   weights->bound = MAX(weights->bound, *load);
-  survey->shortest = MIN(survey->shortest, synapse->delay);
-  survey->longest = MAX(survey->longest, synapse->delay);
-  survey->count++;
 }
 
-/* Equal weights are counted, which is exact. One bit is spare for rounding each weight. */
+/* A rule counts as its synapses at the median, and one at each extreme. */
+static void survey_rule(const Plan *plan, const Projection *projection, Survey *survey) {
+  const Recording *clock = &plan->graph->recording;
+  const Rule *rule = projection->rule;
+  const double weights[] = {distribution_quantile(&rule->weight, 0.5), least_drawn(&rule->weight),
+                            most_drawn(&rule->weight)};
+  const double delays[] = {least_drawn(&rule->delay), most_drawn(&rule->delay)};
+  Synapse synapse = synapse_of(plan, projection);
+  if (!synapse_aim(plan, &synapse, 0))
+    return;
+  Weights *noted = NULL;
+  double largest = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
+    const double delay = MIN(delay_steps(delays[i % 2], clock->dt), clock->steps);
+    synapse.weight = synapse.table->is_weighted ? weights[i] : 1;
+    synapse.delay = MAX((uint32_t)delay + extra_delay(projection->target), 1);
+    noted = note(survey, &synapse, i == 0 ? rule_most_count(rule) : 1);
+    largest = MAX(largest, fabs(synapse.weight));
+  }
+  noted->rule_bound += largest * rule_most_in_degree(rule) * (synapse.can_burst ? MOST_BURST : 1);
+}
+
+/* Equal weights are counted, which is exact. A little room is spare for rounding each weight. */
 static double scale_for(const Weights *weights, int bits) {
   if (!weights->differ)
     return weights->first;
-  return ldexp(1, ilogb(weights->bound) + 1 - (bits - 2));
+  return ldexp(1, ilogb((weights->bound + weights->rule_bound) * 1.01) + 1 - (bits - 1));
 }
 
 static bool fits_32_bits(const Plan *plan, const Weights *weights) {
   if (!weights->differ)
-    return weights->bound <= fabs(weights->first) * INT32_MAX;
+    return weights->bound + weights->rule_bound <= fabs(weights->first) * INT32_MAX;
   return plan->target.single_precision &&
-         scale_for(weights, 32) <= coarsest_resolution * weights->total / (double)weights->count;
+         scale_for(weights, 32) <= coarsest_resolution * weights->total / weights->count;
 }
 
 static void choose_scales(Plan *plan, const Survey *survey) {
@@ -74,10 +98,10 @@ static void choose_scales(Plan *plan, const Survey *survey) {
 bool plan_inputs(Plan *plan, GError **error) {
   g_autoptr(Arena) arena = arena_new();
   Survey survey = {ARENA_NEW(arena, Weights *, plan->tables.count),
-                   ARENA_NEW(arena, double *, plan->tables.count), arena_map(arena),
+                   ARENA_NEW(arena, double *, plan->tables.count),
                    .shortest = UINT32_MAX, .longest = 1};
   FOR_EACH (Table, table, plan->tables) {
-    g_hash_table_insert(survey.table_numbers, table, GUINT_TO_POINTER(table_index));
+    
     survey.weights[table_index] = ARENA_NEW(arena, Weights, table->kind->populations.count);
     survey.loads[table_index] =
         arena_own(arena, try_alloc(table->size, sizeof(double), "synapses", error), g_free);
@@ -85,8 +109,11 @@ bool plan_inputs(Plan *plan, GError **error) {
       return false;
   }
   synapses_visit(plan, survey_synapse, &survey);
+  FOR_EACH (const Projection, projection, plan->graph->projections)
+    if (projection->rule)
+      survey_rule(plan, projection, &survey);
   if (survey.count >= UINT32_MAX)
-    return FAIL(error, ERROR_UNSUPPORTED, "the model has over %u listed synapses", UINT32_MAX - 1);
+    return FAIL(error, ERROR_UNSUPPORTED, "the model has over %u synapses", UINT32_MAX - 1);
   choose_scales(plan, &survey);
   plan->synapse_count = (uint32_t)survey.count;
   Launch *launch = &plan->program->launch;

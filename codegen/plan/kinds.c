@@ -20,39 +20,10 @@ typedef struct {
   Plan *plan;
   List *attached;       /* by group: Group */
   List *observed;       /* by group: the elements that are recorded, plus one */
-  GHashTable *mergings; /* by binding */
+  
   GHashTable *kinds;    /* by key */
   GHashTable *tables;   /* by kind and key */
 } Sorter;
-
-/* Equal for groups that the same code can step. */
-static char *binding_of(Arena *arena, const Group *group) {
-  GString *key = g_string_new(NULL);
-  g_string_printf(key, "%u", group->mechanism->id);
-  FOR_EACH (const Variable, variable, group->mechanism->variables)
-    if (variable->role == ROLE_HOST)
-      g_string_append_printf(key, "<%u", group->links[variable_index]);
-  FOR_EACH (const Contribution, contribution, group->contributions)
-    g_string_append_printf(key, ">%u=%u", contribution->gathered, contribution->variable);
-  return arena_own(arena, g_string_free(key, FALSE), g_free);
-}
-
-static Merging merging_of(Sorter *sorter, const Group *group, const char *binding) {
-  FOR_EACH (const Variable, variable, group->mechanism->variables)
-    if (group->arrays[variable_index] && variable->role != ROLE_WEIGHT)
-      return MERGE_NEVER;
-  FOR_EACH (const Contribution, contribution, group->contributions)
-    if (mechanism_variable(group->host->mechanism, contribution->gathered)->role != ROLE_SUM)
-      return MERGE_NEVER;
-  if (group->peer || sorter->plan->target.tuning.no_merging)
-    return MERGE_NEVER;
-  void *merging = NULL;
-  if (!g_hash_table_lookup_extended(sorter->mergings, binding, NULL, &merging)) {
-    merging = GUINT_TO_POINTER(merge_analyse(group, &sorter->plan->usages[group->mechanism->id]));
-    g_hash_table_insert(sorter->mergings, (void *)binding, merging);
-  }
-  return GPOINTER_TO_UINT(merging);
-}
 
 static bool same_parameters(const Group *a, const Group *b) {
   FOR_EACH (const Variable, variable, a->mechanism->variables)
@@ -87,7 +58,7 @@ static void add_mergeable(Sorter *sorter, const List *groups, Entry entry, List 
   const char *binding = entry.key;
   uint64_t synapses = 0;
   FOR_EACH (const Group, group, *groups)
-    synapses += group->count;
+    synapses += group->is_pooled ? UINT32_MAX : group->count;
   const uint64_t most = MAX(MOST_INLINE_SETS, synapses / entry.part.group->host->count);
   unsigned *rows = ARENA_NEW(arena, unsigned, groups->count);
   const unsigned sets = number_sets(arena, groups, rows, most);
@@ -113,9 +84,12 @@ static List entries_of(Sorter *sorter, const Group *population) {
   g_autoptr(GHashTable) mergeable = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH (const Group, group, sorter->attached[population->id]) {
     const char *binding = binding_of(arena, group);
-    const Entry entry = {{group, NONE, 0, 0}, binding, merging_of(sorter, group, binding)};
+    Entry entry = {{group, NONE, 0, 0}, binding, merging_of(sorter->plan, group)};
     List *alike = g_hash_table_lookup(mergeable, binding);
-    if (entry.merging == MERGE_NEVER) {
+    /* A pooled element is recorded as it is, so it cannot be merged with any other. */
+    if (group->is_pooled && sorter->observed[group->id].count > 0)
+      entry.key = arena_printf(arena, "%s observed %u", binding, group->id);
+    if (entry.merging == MERGE_NEVER || entry.key != binding) {
       add_entry(arena, &entries, entry);
       continue;
     }
@@ -157,7 +131,7 @@ static Kind *kind_for(Sorter *sorter, const Group *population, const List *entri
   Kind *kind = g_hash_table_lookup(sorter->kinds, key->str);
   if (!kind) {
     kind = ARENA_NEW(plan->arena, Kind, 1);
-    add_table(plan, kind, population->mechanism, MERGE_NEVER);
+    add_table(plan, kind, population->mechanism, MERGE_NEVER)->is_observed = true;
     list_add(plan->arena, &plan->kinds, kind);
     g_hash_table_insert(sorter->kinds, arena_strdup(plan->arena, key->str), kind);
   }
@@ -176,6 +150,7 @@ static void add_population(Sorter *sorter, const Group *population) {
     Table *table = g_hash_table_lookup(sorter->tables, key);
     if (!table) {
       table = add_table(sorter->plan, kind, entry->part.group->mechanism, entry->merging);
+      table->is_observed = !table->is_merged || strstr(entry->key, "observed");
       g_hash_table_insert(sorter->tables, key, table);
     }
     entry->part.population = cells.population;
@@ -194,9 +169,7 @@ bool plan_kinds(Plan *plan, GError **error) {
   Sorter sorter = {plan,
                    ARENA_NEW(arena, List, graph->groups.count),
                    ARENA_NEW(arena, List, graph->groups.count),
-                   arena_dictionary(arena),
-                   arena_dictionary(arena),
-                   arena_dictionary(arena)};
+                   arena_dictionary(arena), arena_dictionary(arena)};
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   FOR_EACH (const Trace, trace, graph->recording.traces)
     observe(&sorter, seen, trace->group, trace->element);

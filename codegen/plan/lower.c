@@ -62,6 +62,7 @@ static Frame open_frame(const Lowered *lowered, const Frame *host, const Expr *s
   frame.step = step;
   frame.time = zero;
   frame.is_held = NULL;
+  frame.jumps = ARENA_NEW(frame.routine->arena, const Expr *, frame.mechanism->variables.count);
   frame.values = ARENA_NEW(frame.routine->arena, const Expr *, frame_size(frame.mechanism));
   for (unsigned i = 0; i < frame_size(frame.mechanism); i++)
     frame.values[i] =
@@ -76,11 +77,12 @@ static void contribute(const Lowered *lowered, const Frame *frame, Frame *host) 
   Routine *routine = frame->routine;
   ExprPool *pool = routine->pool;
   FOR_EACH (const Contribution, contribution, lowered->binding->contributions) {
-    const bool adds = mechanism_variable(host->mechanism, contribution->gathered)->role == ROLE_SUM;
+    const Role role = mechanism_variable(host->mechanism, contribution->gathered)->role;
+    const bool adds = role != ROLE_PRODUCT;
     const Expr *term = make_select(pool, lowered->present, frame->values[contribution->variable],
                                    expr_literal(pool, !adds));
-    const Expr **total = &host->values[contribution->gathered];
-    *total = make_op(pool, adds ? OP_ADD : OP_MULTIPLY, *total,
+    const Expr **total = &(role == ROLE_STATE ? host->jumps : host->values)[contribution->gathered];
+    *total = make_op(pool, adds ? OP_ADD : OP_MULTIPLY, *total ? *total : expr_literal(pool, 0),
                      routine_reduce(routine, adds ? OP_SUM : OP_PRODUCT, frame->scope, term));
   }
   FOR_EACH (const Flow, flow, frame->flows)
@@ -103,17 +105,13 @@ static void lower_start(Lowered *lowered, unsigned count) {
 }
 
 static void receive(Frame *frame, const Table *table, const List *handler, const Expr *amount) {
-  ExprPool *pool = frame->routine->pool;
-  Frame unit = frame_fork(frame);
-  if (table->is_weighted) /* the weights are in `amount` */
-    unit.values[weight_variable(frame->mechanism)] = expr_literal(pool, 1);
-  const Expr **increments = frame_increments(&unit, handler);
-  if (!increments)
-    frame_repeat(frame, handler, amount);
-  for (unsigned i = 0; increments && i < frame_size(frame->mechanism); i++)
-    if (increments[i])
-      frame_set(frame, i,
-                make_add(pool, frame->values[i], make_multiply(pool, increments[i], amount)));
+  const unsigned weight = table->is_weighted ? mechanism_weight(frame->mechanism) : NO_VARIABLE;
+  const Expr *own = weight == NO_VARIABLE ? NULL : frame->values[weight];
+  if (own) /* the weights are in `amount` */
+    frame->values[weight] = expr_literal(frame->routine->pool, 1);
+  frame_repeat(frame, handler, amount);
+  if (own)
+    frame->values[weight] = own;
 }
 
 static const Expr *time_at(const Frame *frame, double offset) {

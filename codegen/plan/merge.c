@@ -76,15 +76,15 @@ static bool is_linear(Analysis *analysis, const Lowered *lowered) {
   return total == DEGREE_LINEAR;
 }
 
-Merging merge_analyse(const Group *group, const Usage *usage) {
+static Merging merge_analyse(const Group *group, const Usage *usage) {
   g_autoptr(Arena) arena = arena_new();
   const Mechanism *mechanism = group->mechanism;
   Routine *routine = routine_new(arena, false);
-  Analysis analysis = {routine, weight_variable(mechanism), {0}, {0}};
+  Analysis analysis = {routine, mechanism_weight(mechanism), {0}, {0}};
   Table table = {mechanism,
                  usage,
                  .is_inline = true,
-                 .is_weighted = analysis.weight != NONE,
+                 .is_weighted = analysis.weight != NO_VARIABLE,
                  .varies = ARENA_NEW(arena, bool, mechanism->variables.count),
                  .listens = ARENA_NEW(arena, bool, mechanism->handlers.count)};
   memset(table.listens, true, mechanism->handlers.count);
@@ -97,4 +97,33 @@ Merging merge_analyse(const Group *group, const Usage *usage) {
   if (events == DEGREE_OTHER || !is_linear(&analysis, lowered))
     return MERGE_NEVER;
   return events == DEGREE_LINEAR ? MERGE_BY_WEIGHT : MERGE_BY_COUNT;
+}
+
+char *binding_of(Arena *arena, const Group *group) {
+  GString *key = g_string_new(NULL);
+  g_string_printf(key, "%u", group->mechanism->id);
+  FOR_EACH (const Variable, variable, group->mechanism->variables)
+    if (variable->role == ROLE_HOST)
+      g_string_append_printf(key, "<%u", group->links[variable_index]);
+  FOR_EACH (const Contribution, contribution, group->contributions)
+    g_string_append_printf(key, ">%u=%u", contribution->gathered, contribution->variable);
+  return arena_own(arena, g_string_free(key, FALSE), g_free);
+}
+
+Merging merging_of(Plan *plan, const Group *group) {
+  FOR_EACH (const Variable, variable, group->mechanism->variables)
+    if (group->arrays[variable_index] && variable->role != ROLE_WEIGHT)
+      return MERGE_NEVER;
+  FOR_EACH (const Contribution, contribution, group->contributions)
+    if (mechanism_variable(group->host->mechanism, contribution->gathered)->role == ROLE_PRODUCT)
+      return MERGE_NEVER;
+  if (group->peer || plan->target.tuning.no_merging)
+    return MERGE_NEVER;
+  const char *binding = binding_of(plan->arena, group);
+  void *merging = NULL;
+  if (!g_hash_table_lookup_extended(plan->mergings, binding, NULL, &merging)) {
+    merging = GUINT_TO_POINTER(merge_analyse(group, &plan->usages[group->mechanism->id]));
+    g_hash_table_insert(plan->mergings, (void *)binding, merging);
+  }
+  return GPOINTER_TO_UINT(merging);
 }

@@ -5,4 +5,7 @@
 
 typedef enum { MERGE_NEVER, MERGE_BY_COUNT, MERGE_BY_WEIGHT } Merging;
 
-Merging merge_analyse(const Group *group, const Usage *usage);
+/* Equal for attached groups that the same code can step. */
+char *binding_of(Arena *arena, const Group *group);
+
+Merging merging_of(Plan *plan, const Group *group);

@@ -35,6 +35,7 @@ struct Table {
   Kind *kind;
   List parts;          /* Part */
   bool is_merged;      /* one element stands for all alike on its cell */
+  bool is_observed; /* its elements can be recorded, and all their state is kept */
   bool is_weighted;    /* merged, and events count by their weight */
   bool is_inline;      /* it has one row for each block, so it needs no loop */
   bool has_gaps;       /* some of its positions add nothing to their cell */
@@ -80,13 +81,15 @@ typedef struct Plan {
   const Graph *graph;
   Target target;
   Program *program;
+  GHashTable *mergings; /* by binding */
   Usage *usages; /* by mechanism */
   List kinds;    /* Kind */
   List tables;   /* Table, of all kinds */
   Seat *seats;   /* by element */
   List tiles;    /* Tile, by owner and then by kind */
   Share *shares; /* by owner */
-  uint32_t synapse_count;
+  uint32_t synapse_count; /* at most */
+  bool has_rules;
   bool has_events, has_peers;
   bool has_weights, has_wide_inputs, has_local_inputs;
 } Plan;
@@ -104,14 +107,12 @@ static inline void *plan_array(Plan *plan, size_t count, size_t size, const char
   return arena_own(plan->arena, try_alloc(count, size, what, error), g_free);
 }
 
-/* The mechanism's ROLE_WEIGHT variable, or NONE. */
-unsigned weight_variable(const Mechanism *mechanism);
-
 /* The element and variable that the ROLE_PEER `variable` of an element reads. */
 Member peer_source(const Group *group, uint32_t element, unsigned *variable);
 
 /* The passes, in order. */
 void plan_usage(Plan *plan);
+bool plan_expansion(Plan *plan, Graph *graph, GError **error);
 bool plan_kinds(Plan *plan, GError **error);
 bool plan_tables(Plan *plan, GError **error);
 void plan_routines(Plan *plan);

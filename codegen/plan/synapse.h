@@ -6,9 +6,10 @@
 
 typedef struct {
   const Projection *projection;
-  uint32_t index;
   const Table *source_table;
   Table *table;
+  unsigned table_number;
+  uint32_t first_source, first_cell; /* where the two populations begin in their kinds */
   uint32_t source_position, position;
   uint32_t cell;       /* the target's, within its kind */
   unsigned population; /* likewise */
@@ -18,7 +19,13 @@ typedef struct {
   uint32_t delay; /* from the step that sends an event to the one that begins with it */
 } Synapse;
 
-/* Visits, always in the same order, the connections that have an effect within the run. */
+/* What all connections of a projection have in common. */
+Synapse synapse_of(const Plan *plan, const Projection *projection);
+
+/* Sets where it ends. False if events on that element have no effect. */
+bool synapse_aim(const Plan *plan, Synapse *synapse, uint32_t element);
+
+/* Visits, always in the same order, the listed connections that have an effect within the run. */
 void synapses_visit(const Plan *plan, void (*visit)(const Synapse *, void *), void *user);
 
 /* The population of a cell, by its place within a kind. Padding belongs to the last. */

@@ -153,7 +153,8 @@ bool plan_tables(Plan *plan, GError **error) {
     if (!fill_kind(plan, kind, error))
       return false;
   FOR_EACH (const Projection, projection, graph->projections) {
-    for (uint32_t i = 0; i < projection->count; i++) {
+    plan->has_rules |= projection->rule != NULL;
+    for (uint32_t i = 0; i < (projection->rule ? 1 : projection->count); i++) {
       const uint32_t target = projection->targets ? projection->targets[i] : i;
       plan_table(plan, plan_seat(plan, projection->target, target))
           ->listens[projection->target_port] = plan->has_events = true;

@@ -1,13 +1,6 @@
 /* Finds what is integrated, recorded, published and listened to in each mechanism. */
 #include "codegen/plan/plan.h"
 
-unsigned weight_variable(const Mechanism *mechanism) {
-  FOR_EACH (const Variable, variable, mechanism->variables)
-    if (variable->role == ROLE_WEIGHT)
-      return variable_index;
-  return NONE;
-}
-
 Member peer_source(const Group *group, uint32_t element, unsigned *variable) {
   const Group *peer = group->peer;
   *variable = group->links[*variable];

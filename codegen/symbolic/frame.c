@@ -3,6 +3,7 @@
 #include "codegen/symbolic/algebra.h"
 #include "codegen/symbolic/integrate.h"
 #include "codegen/symbolic/kinetics.h"
+#include "codegen/symbolic/poisson.h"
 
 Frame frame_fork(const Frame *frame) {
   Frame fork = *frame;
@@ -30,6 +31,10 @@ static bool is_running_time(const Frame *frame, const Expr *expr) {
   return variable->role == ROLE_STATE && dimension_equal(variable->dimension, DIMENSION_TIME);
 }
 
+const Expr *frame_draw(const Frame *frame, unsigned draw, const Expr *round) {
+  return expr_intern(frame->routine->pool, (Expr){OP_RANDOM, draw, .operand = {frame->element, round}});
+}
+
 const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   Routine *routine = frame->routine;
   ExprPool *pool = routine->pool;
@@ -40,9 +45,8 @@ const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   case OP_LITERAL: return expr_literal(pool, expr->value);
   case OP_VARIABLE: return frame->values[expr->index];
   case OP_TIME: return frame->time;
-  case OP_RANDOM:
-    return expr_intern(
-        pool, (Expr){OP_RANDOM, expr->index, .operand = {frame->element, frame->iteration}});
+  case OP_RANDOM: return frame_draw(frame, expr->index, frame->iteration);
+  case OP_POISSON: return poisson_count(frame, expr->index, operand[0]);
   case OP_TIMETABLE: /* its entries are in steps */
     return make_multiply(pool, routine->dt, expr_unary(pool, OP_TIMETABLE, operand[0]));
   case OP_SELECT: return make_select(pool, operand[0], operand[1], operand[2]);
@@ -144,7 +148,13 @@ static void run_loop(Frame *frame, const List *block, const Expr *test, const Ex
 }
 
 void frame_repeat(Frame *frame, const List *block, const Expr *count) {
-  run_loop(frame, block, NULL, count);
+  ExprPool *pool = frame->routine->pool;
+  const Expr **increments = frame_increments(frame, block);
+  if (!increments)
+    run_loop(frame, block, NULL, count);
+  for (unsigned i = 0; increments && i < frame_size(frame->mechanism); i++)
+    if (increments[i])
+      frame_set(frame, i, make_add(pool, frame->values[i], make_multiply(pool, increments[i], count)));
 }
 
 void frame_run(Frame *frame, const List *block) {
@@ -160,6 +170,7 @@ void frame_run(Frame *frame, const List *block) {
       break;
     case STATEMENT_IF: run_branches(frame, statement); break;
     case STATEMENT_WHILE: run_loop(frame, &statement->body, statement->value, NULL); break;
+    case STATEMENT_REPEAT: frame_repeat(frame, &statement->body, make_op(pool, OP_FLOOR, frame_evaluate(frame, statement->value), NULL)); break;
     case STATEMENT_KINETICS: kinetics_run(frame, statement); break;
     default: integrate(frame, statement); break;
     }

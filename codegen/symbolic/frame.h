@@ -17,6 +17,7 @@ typedef struct {
   unsigned scope;
   const Expr *step, *time, *element, *iteration;
   const Expr **values; /* the variables, then the number of events sent from each port */
+  const Expr **jumps; /* by variable: what is added when it is integrated; may be NULL */
   List flows;          /* Flow */
 } Frame;
 
@@ -32,9 +33,11 @@ void frame_set(Frame *frame, unsigned variable, const Expr *value);
 /* What a mechanism's expression is worth now. */
 const Expr *frame_evaluate(const Frame *frame, const Expr *expr);
 
+const Expr *frame_draw(const Frame *frame, unsigned draw, const Expr *round);
+
 void frame_run(Frame *frame, const List *block);
 
-/* Runs `block` `count` times. */
+/* Runs `block` `count` times, which takes no loop if it only adds. */
 void frame_repeat(Frame *frame, const List *block, const Expr *count);
 
 /* If `block` only adds amounts that depend on parameters alone, those amounts by variable, with

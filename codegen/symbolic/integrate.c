@@ -160,7 +160,10 @@ void integrate(Frame *frame, const Statement *statement) {
   else
     for (unsigned i = 0; i < count; i++)
       changes[i] = change_of(frame, statement->scheme, flows[i]);
-  FOR_EACH (const Statement, equation, statement->body)
-    frame_set(frame, equation->target,
-              make_add(frame->routine->pool, flows[equation_index]->held, changes[equation_index]));
+  FOR_EACH (const Statement, equation, statement->body) {
+    ExprPool *pool = frame->routine->pool;
+    const Expr *next = make_add(pool, flows[equation_index]->held, changes[equation_index]);
+    const Expr *jump = frame->jumps[equation->target];
+    frame_set(frame, equation->target, jump ? make_add(pool, next, jump) : next);
+  }
 }

@@ -3,8 +3,10 @@
 
 #include "lib/graph/mechanism.h"
 #include "lib/graph/recording.h"
+#include "lib/graph/rule.h"
 
-/* An attached element adds or multiplies its `variable` into its cell's `gathered`. */
+/* An attached element adds or multiplies its `variable` into its cell's `gathered`. If that is
+ * state, it jumps by so much at the end of each step in which it is integrated. */
 typedef struct {
   unsigned gathered, variable;
 } Contribution;
@@ -31,6 +33,7 @@ struct Group {
   /* Attached elements. */
   const Group *host;
   const uint32_t *cells;
+  bool is_pooled; /* each element stands for all the synapses that rules put on its cell */
   List contributions; /* Contribution */
   const Group *peer;  /* element i is joined to its element i */
 };
@@ -50,6 +53,7 @@ typedef struct {
   const uint32_t *sources;
   const uint32_t *targets; /* NULL where connection i ends on element i */
   const double *delays;    /* NULL for none */
+const Rule *rule; /* in place of all the lists; the target is then pooled */
 } Projection;
 
 typedef struct {

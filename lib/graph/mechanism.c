@@ -1,5 +1,12 @@
 #include "lib/graph/mechanism.h"
 
+unsigned mechanism_weight(const Mechanism *mechanism) {
+  FOR_EACH (const Variable, variable, mechanism->variables)
+    if (variable->role == ROLE_WEIGHT)
+      return variable_index;
+  return NO_VARIABLE;
+}
+
 Statement *statement_add(Arena *arena, List *block, Statement statement) {
   Statement *added = arena_copy(arena, &statement, sizeof statement);
   list_add(arena, block, added);
@@ -58,10 +65,20 @@ GBytes *mechanism_signature(const Mechanism *mechanism) {
   return g_byte_array_free_to_bytes(bytes);
 }
 
+static void strike_integrated(const Statement *statement, void *variable) {
+  if (statement->kind == STATEMENT_FLOW && statement->target == *(unsigned *)variable)
+    *(unsigned *)variable = NO_VARIABLE;
+}
+
+bool mechanism_integrates(const Mechanism *mechanism, unsigned variable) {
+  statements_visit(&mechanism->step, strike_integrated, &variable);
+  return variable == NO_VARIABLE;
+}
+
 static double expr_cost(const Expr *expr) {
   if (!expr || !expr->operand[0])
     return 0;
-  double cost = expr->op >= OP_EXP && expr->op <= OP_TANH ? 15 : 1;
+  double cost = expr->op == OP_POISSON ? 200 : expr->op >= OP_EXP && expr->op <= OP_TANH ? 15 : 1;
   for (int i = 0; i < 3; i++)
     cost += expr_cost(expr->operand[i]);
   return cost;

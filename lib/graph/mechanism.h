@@ -39,6 +39,7 @@ typedef enum {
   STATEMENT_EMIT,      /* an event leaves the output port `target` */
   STATEMENT_IF,        /* value, body, otherwise */
   STATEMENT_WHILE,     /* value, body */
+  STATEMENT_REPEAT, /* body, `value` times */
   STATEMENT_INTEGRATE, /* one step of the flows in `body`, together */
   STATEMENT_FLOW,      /* d target / dt = value */
   STATEMENT_KINETICS,  /* one step of the transitions in `body` */
@@ -68,6 +69,11 @@ static inline const Variable *mechanism_variable(const Mechanism *mechanism, uns
   return mechanism->variables.items[index];
 }
 
+#define NO_VARIABLE 0xFFFFFFFFU
+
+/* Its ROLE_WEIGHT variable, or NO_VARIABLE. */
+unsigned mechanism_weight(const Mechanism *mechanism);
+
 Statement *statement_add(Arena *arena, List *block, Statement statement);
 
 /* Calls `visit` on every statement of a block, nested ones too. */
@@ -79,6 +85,9 @@ void mechanism_visit(const Mechanism *mechanism, void (*visit)(const Statement *
 
 /* Bytes that are equal for mechanisms of equal structure, given one pool of expressions. */
 GBytes *mechanism_signature(const Mechanism *mechanism);
+
+/* Whether the variable has a derivative, in any regime. */
+bool mechanism_integrates(const Mechanism *mechanism, unsigned variable);
 
 /* Roughly the arithmetic operations in one step. */
 double mechanism_cost(const Mechanism *mechanism);

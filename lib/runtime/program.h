@@ -58,6 +58,9 @@ typedef struct {
   char *source;
   bool single_precision;
   Contents buffers[MODEL_BUFFERS];
+  Job *jobs; /* that build the synapses, if the buffers do not hold them */
+  size_t job_count;
+  Contents tables; /* that the jobs read */
   Launch launch;
   unsigned group_size;
   size_t local_bytes;
@@ -81,6 +84,8 @@ static inline void program_free(Program *program) {
   for (int i = 0; i < MODEL_BUFFERS; i++)
     g_free(program->buffers[i].data);
   g_free(program->source);
+  g_free(program->jobs);
+  g_free(program->tables.data);
   g_free(program->trains);
   g_free(program->columns);
   g_free(program->first_row);

@@ -1,0 +1,35 @@
+<Lems>
+  <!-- Brette et al. (2007), benchmark 3, with 100,000 cells of 80 inputs each. -->
+  <Target component="run"/>
+  <Include file="clsnn.xml"/>
+  <Include file="Simulation.xml"/>
+  <Include file="../cells/cobahh.xml"/>
+
+  <expOneSynapse id="excitatory" gbase="6nS" erev="0mV" tauDecay="5ms"/>
+  <expOneSynapse id="inhibitory" gbase="67nS" erev="-80mV" tauDecay="10ms"/>
+
+  <network id="cobahh_100k">
+    <population id="E" component="cobahh" size="80000"/>
+    <population id="I" component="cobahh" size="20000"/>
+    <ruleProjection id="E_E" presynapticPopulation="E" postsynapticPopulation="E"
+        synapse="excitatory">
+      <fixedProbability probability="0.0008"/>
+    </ruleProjection>
+    <ruleProjection id="E_I" presynapticPopulation="E" postsynapticPopulation="I"
+        synapse="excitatory">
+      <fixedProbability probability="0.0008"/>
+    </ruleProjection>
+    <ruleProjection id="I_E" presynapticPopulation="I" postsynapticPopulation="E"
+        synapse="inhibitory">
+      <fixedProbability probability="0.0008"/>
+    </ruleProjection>
+    <ruleProjection id="I_I" presynapticPopulation="I" postsynapticPopulation="I"
+        synapse="inhibitory">
+      <fixedProbability probability="0.0008"/>
+    </ruleProjection>
+  </network>
+
+  <Simulation id="run" length="1s" step="0.1ms" target="cobahh_100k">
+    <Meta for="clsnn" method="exact"/>
+  </Simulation>
+</Lems>

@@ -1,0 +1,94 @@
+#include "codegen/plan/jobs.h"
+
+#include <math.h>
+
+/* A stretch of targets is as long as gives this many connections. */
+enum { CONNECTIONS_IN_A_STRETCH = 64, GAP_FRACTION_BITS = 26 };
+
+static const double rounding_offset = 0.500001, rarest_share = 0x1p-33;
+
+double least_drawn(const Distribution *distribution) {
+  return distribution_quantile(distribution, rarest_share);
+}
+
+double most_drawn(const Distribution *distribution) {
+  return distribution_quantile(distribution, 1 - rarest_share);
+}
+
+double delay_steps(double delay, double dt) {
+  return floor(delay / dt + rounding_offset);
+}
+
+unsigned extra_delay(const Group *target) {
+  FOR_EACH (const Contribution, contribution, target->contributions)
+    if (mechanism_variable(target->host->mechanism, contribution->gathered)->role == ROLE_STATE)
+      return 0;
+  return 1;
+}
+
+JobTables job_tables_new(Arena *arena) {
+  return (JobTables){
+      arena_own(arena, g_array_new(FALSE, FALSE, sizeof(int64_t)), (GDestroyNotify)g_array_unref),
+      arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                (GDestroyNotify)g_hash_table_unref)};
+}
+
+/* The table of `value / unit + offset`, times 2^bits and rounded down. */
+static uint32_t add_quantiles(JobTables *tables, Distribution d, double unit, double offset,
+                              int bits) {
+  char *key = g_strdup_printf("%d %a %a %a %a %a %d", d.kind, d.centre, d.spread, d.low, d.high,
+                              unit, bits);
+  void *known = NULL;
+  if (g_hash_table_lookup_extended(tables->known, key, NULL, &known)) {
+    g_free(key);
+    return GPOINTER_TO_UINT(known);
+  }
+  const uint32_t first = tables->values->len;
+  g_hash_table_insert(tables->known, key, GUINT_TO_POINTER(first));
+  for (int side = 0; side < 2; side++) {
+    for (int i = 0; i < QUANTILES_ON_A_SIDE; i++) {
+      const double share = ldexp(1 + (i % 32) / 32.0, i / 32) * rarest_share;
+      const double value = distribution_quantile(&d, side ? 1 - share : share) / unit + offset;
+      const int64_t entry = (int64_t)floor(ldexp(bits ? MIN(value, INT32_MAX) : value, bits));
+      g_array_append_val(tables->values, entry);
+    }
+  }
+  return first;
+}
+
+/* A gap is an exponential draw over -log(1 - p), rounded down. */
+static void plan_gaps(const Rule *rule, Job *job, JobTables *tables) {
+  const Distribution exponential = {DISTRIBUTION_EXPONENTIAL, 1, 1, 0, INFINITY};
+  const double scale = MIN(-1 / log1p(-rule->amount), 0x1p56);
+  const int bits = scale > 0 ? 31 - ilogb(scale) : 0;
+  job->gaps = add_quantiles(tables, exponential, 1, 0, GAP_FRACTION_BITS);
+  job->gap_scale = (uint32_t)ldexp(scale, bits);
+  job->gap_shift = (uint32_t)(GAP_FRACTION_BITS + bits);
+  job->amount = (uint32_t)MIN(ceil(CONNECTIONS_IN_A_STRETCH / rule->amount), rule->targets);
+  job->items = (uint64_t)rule->sources * ((rule->targets - 1) / job->amount + 1);
+}
+
+Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTables *tables) {
+  const Projection *described = graph->projections.items[projection];
+  const Rule *rule = described->rule;
+  Job job = {
+      .items = (uint64_t)rule_mean_count(rule),
+      .weights = add_quantiles(tables, weight_unit != 0 ? rule->weight : distribution_fixed(1),
+                               weight_unit != 0 ? weight_unit : 1, 0.5, 0),
+      .delays = add_quantiles(tables, rule->delay, graph->recording.dt, rounding_offset,
+                              DELAY_FRACTION_BITS),
+      .kind = rule->kind,
+      .projection = projection,
+      .seed_low = (uint32_t)graph->seed,
+      .seed_high = (uint32_t)(graph->seed >> 32),
+      .sources = rule->sources,
+      .targets = rule->targets,
+      .amount = (uint32_t)rule->amount,
+      .skips_self = rule->skips_self,
+      .repeats = rule->repeats,
+      .extra_delay = extra_delay(described->target),
+  };
+  if (rule->kind == RULE_PROBABILITY)
+    plan_gaps(rule, &job, tables);
+  return job;
+}

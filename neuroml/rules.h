@@ -1,0 +1,7 @@
+/* Projections by rule, and inputs to whole populations. */
+#pragma once
+
+#include "neuroml/attach.h"
+
+/* Does nothing for an instance that is neither. */
+bool rules_connect(Attacher *attacher, Instance *instance, GError **error);
