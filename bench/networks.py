@@ -64,13 +64,13 @@ def _genn_runs(command: Command, workload: Workload, settings: Settings) -> Runs
     backend = "cuda" if settings.device == "gpu" else "single_threaded_cpu"
     # The script warms up for a second, then gives the median of one-second windows.
     windows = max(settings.model_seconds - 1, 1)
-    command = command.extended(workload.name, f"--backend={backend}", f"--repeats={windows}")
+    command = command.extended(workload.peer_name, f"--backend={backend}", f"--repeats={windows}")
     yield "GeNN", partial(_run_peer, command, "last_window_rates_hz")
 
 
 def _brian2_runs(command: Command, workload: Workload, settings: Settings) -> Runs:
     command = command.extended(
-        workload.name, f"--seconds={settings.model_seconds}", f"--repeats={settings.repeats}"
+        workload.peer_name, f"--seconds={settings.model_seconds}", f"--repeats={settings.repeats}"
     )
     for threads in sorted({1, machine.cores()}):
         label = f"Brian 2, {threads} thread{'s' if threads > 1 else ''}"

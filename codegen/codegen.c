@@ -12,7 +12,8 @@ Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error
                              .seed_high = (uint32_t)(graph->seed >> 32),
                              .interval = graph->recording.interval};
   plan_usage(plan);
-  bool ok = plan_expansion(plan, graph, error) && plan_kinds(plan, error) && plan_tables(plan, error);
+  bool ok =
+      plan_expansion(plan, graph, error) && plan_kinds(plan, error) && plan_tables(plan, error);
   if (ok)
     plan_routines(plan);
   if (!ok || !plan_inputs(plan, error) || !plan_owners(plan, error)) {

@@ -9,7 +9,7 @@
 #define EACH_ROW(rows)                                                                             \
   ROLLED for (uint row = self->words[(rows) + block], end = self->words[(rows) + block + 1];       \
               row < end; row++)
-#define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE))
+#define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE), STAYS_IN_REGISTERS)
 #define PUBLISHED(step)                                                                            \
   (self->reals + self->launch.published + ((step)&1) * self->launch.published_size)
 #define PEER(index) V(gather)(PUBLISHED(clock.step - 1), AT(uint, self->words, index))

@@ -49,14 +49,15 @@ INLINE vreal V(gather)(volatile global const real *values, V(uint) indices) {
 }
 
 #if GPU
-INLINE real take(INPUT_SPACE sum *input) {
+/* Clearing only what is not 0 saves bandwidth, but has to wait for the value. */
+INLINE real take(INPUT_SPACE sum *input, bool always_clears) {
   const sum total = *input;
-  if (total)
+  if (always_clears || total)
     *input = 0;
   return TO_REAL(total);
 }
 #else
-INLINE vreal V(take)(global sum *input) {
+INLINE vreal V(take)(global sum *input, bool always_clears) {
   const V_SUM total = *(global V_SUM *)input;
   *(global V_SUM *)input = 0;
   return TO_REAL(total);
@@ -78,7 +79,7 @@ INLINE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uin
 
 /* `culprits` holds the variable that is not finite, or -1. Padding has no element. */
 INLINE void V(report)(volatile global Alarms *alarms, global Fault *fault,
-                    global const uint *elements, vreal culprits, uint step) {
+                      global const uint *elements, vreal culprits, uint step) {
   V(Lanes) lanes;
   lanes.reals = culprits;
   ROLLED for (uint i = 0; i < WIDTH; i++) {

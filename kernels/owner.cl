@@ -1,6 +1,7 @@
 /* An owner's view of a launch, and its clock. */
 
-#define QUEUE_SIZE 512
+/* Loading several synapses before applying any overlaps their trips to memory. */
+#define SYNAPSES_AT_ONCE (GPU ? 4 : 1)
 
 /* What the work-items of a GPU's group share. */
 typedef struct {
@@ -88,6 +89,8 @@ INLINE void add_input(INPUT_SPACE sum *input, sum amount) {
   *input += amount;
 #elif !WIDE_INPUTS
   atomic_add(input, amount);
+#elif !LOCAL_INPUTS && defined(cl_khr_int64_base_atomics)
+  atom_add(input, amount);
 #else
   /* Two halves and a carry need no 64-bit atomics. */
   INPUT_SPACE uint *halves = (INPUT_SPACE uint *)input;
@@ -107,10 +110,18 @@ INLINE void deliver(const Owner *self, ulong letter, uint first, uint stride) {
   const uint base = (self->slot + (self->slot < age ? slots : 0) - age) * self->input_count;
   const uint size = slots * self->input_count;
   global const uint *row = self->row_starts + (size_t)source * self->launch.owners + self->id;
-  ROLLED for (uint i = row[0] + first, end = row[1]; i < end; i += stride) {
-    const uint target = base + self->targets[i];
-    add_input(self->inputs + min(target, target - size),
-              WEIGHTS ? count * self->weights[i] : count);
+  ROLLED for (uint i = row[0] + first, end = row[1]; i < end; i += SYNAPSES_AT_ONCE * stride) {
+    uint targets[SYNAPSES_AT_ONCE];
+    sum weights[SYNAPSES_AT_ONCE];
+    UNROLLED for (uint k = 0; k < SYNAPSES_AT_ONCE; k++) {
+      const bool is_there = i + k * stride < end;
+      targets[k] = is_there ? base + self->targets[i + k * stride] : 0;
+      weights[k] = is_there && WEIGHTS ? self->weights[i + k * stride] : 1;
+    }
+    UNROLLED for (uint k = 0; k < SYNAPSES_AT_ONCE; k++) {
+      if (i + k * stride < end)
+        add_input(self->inputs + min(targets[k], targets[k] - size), count * weights[k]);
+    }
   }
 }
 

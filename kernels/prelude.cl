@@ -18,6 +18,9 @@ typedef double real;
 
 /* Inputs are summed in fixed point, so the order of arrival cannot matter. */
 #if WIDE_INPUTS
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
 #define V_SUM V(long)
 typedef long sum;
 #else

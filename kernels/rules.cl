@@ -45,7 +45,8 @@ INLINE void connect_drawn(const Job *job, GLOBAL const long *tables, uint source
                 (uint)(quantile(tables + job->delays, random[3]) >> DELAY_FRACTION_BITS));
 }
 
-/* An item is a stretch of one source's targets. The gaps between those that it gets are geometric. */
+/* An item is a stretch of one source's targets. The gaps between those that it gets are geometric.
+ */
 INLINE void draw_stretch(const Job *job, GLOBAL const long *tables, ulong item,
                          Destination *destination) {
   const uint stretches = (job->targets - 1) / job->amount + 1, source = (uint)(item / stretches);
@@ -85,7 +86,8 @@ INLINE void draw_pair(const Job *job, GLOBAL const long *tables, ulong item,
   }
   other += job->skips_self && other >= cell;
   const bool is_inward = job->kind == JOB_IN_DEGREE;
-  connect_drawn(job, tables, is_inward ? other : cell, is_inward ? cell : other, random, destination);
+  connect_drawn(job, tables, is_inward ? other : cell, is_inward ? cell : other, random,
+                destination);
 }
 
 INLINE void draw_item(const Job *job, GLOBAL const long *tables, ulong item,

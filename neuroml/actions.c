@@ -24,7 +24,10 @@ static void write_transition(Prototype *prototype, Instance *part, int regime, L
 static void write_event(Prototype *prototype, Instance *part, const Node *event, List *block) {
   const Node *port = type_port(part->type, node_get(event, "port"), "out");
   if (node_get(event, "count"))
-    block = &add(prototype, block, (Statement){STATEMENT_REPEAT, .value = variable_formula(prototype, part, event, "count")})->body;
+    block = &add(prototype, block,
+                 (Statement){STATEMENT_REPEAT,
+                             .value = variable_formula(prototype, part, event, "count")})
+                 ->body;
   add(prototype, block, (Statement){STATEMENT_EMIT, .target = prototype_port(part, port)});
   if (++prototype->event_depth > LONGEST_EVENT_CHAIN)
     error_set(&prototype->error, ERROR_MODEL, event->at,
@@ -45,11 +48,15 @@ static const Jump *jump_of(Prototype *prototype, const Expr *variable) {
   const VariableSource hidden = {.owner = prototype->root};
   const Jump jump = {link, variable_add(prototype, ROLE_DERIVED, dimension, hidden),
                      variable_add(prototype, ROLE_DERIVED, dimension, hidden)};
-  return prototype->jumps.items[list_add(arena, &prototype->jumps, arena_copy(arena, &jump, sizeof jump))];
+  const Jump *added = arena_copy(arena, &jump, sizeof jump);
+  list_add(arena, &prototype->jumps, added);
+  return added;
 }
 
-/* What is assigned to a variable of the cell becomes a jump, which the cell makes in its own step. */
-static void write_state_assignment(Prototype *prototype, Instance *part, const Node *node, List *block) {
+/* What is assigned to a variable of the cell becomes a jump, which the cell makes in its own step.
+ */
+static void write_state_assignment(Prototype *prototype, Instance *part, const Node *node,
+                                   List *block) {
   ExprPool *pool = prototype->document->graph->pool;
   const Quantity *quantity = type_quantity(part->type, node_get(node, "variable"));
   const Expr *variable = part->quantities[quantity->index];
@@ -58,18 +65,24 @@ static void write_state_assignment(Prototype *prototype, Instance *part, const N
     write_assignment(prototype, block, variable, value);
   } else if (variable && variable->op == OP_VARIABLE && !node_is(node->parent, "OnStart") &&
              mechanism_variable(&prototype->draft, variable->index)->role == ROLE_HOST &&
-             mechanism_integrates(prototype->host->mechanism, prototype_source(prototype, variable->index)->link)) {
+             mechanism_integrates(prototype->host->mechanism,
+                                  prototype_source(prototype, variable->index)->link)) {
     const Expr *pending = jump_of(prototype, variable)->pending;
-    write_assignment(prototype, block, pending, expr_binary(pool, OP_ADD, pending, expr_binary(pool, OP_SUBTRACT, value, variable)));
+    write_assignment(
+        prototype, block, pending,
+        expr_binary(pool, OP_ADD, pending, expr_binary(pool, OP_SUBTRACT, value, variable)));
   } else
     error_set(&prototype->error, ERROR_UNSUPPORTED, node->at,
-              "a synapse or input can set '%s' only during the run, on a cell that has a TimeDerivative for it", quantity->name);
+              "a synapse or input can set '%s' only during the run, on a cell that has a "
+              "TimeDerivative for it",
+              quantity->name);
 }
 
 void write_jumps(Prototype *prototype, List *block) {
   FOR_EACH (const Jump, jump, prototype->jumps) {
     write_assignment(prototype, block, jump->made, jump->pending);
-    write_assignment(prototype, block, jump->pending, expr_literal(prototype->document->graph->pool, 0));
+    write_assignment(prototype, block, jump->pending,
+                     expr_literal(prototype->document->graph->pool, 0));
   }
 }
 

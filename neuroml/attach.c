@@ -8,7 +8,8 @@ static const Prototype *prototype_at(Attacher *attacher, const Component *compon
   const Prototype *prototype = g_hash_table_lookup(attacher->prototypes, key);
   const Prototype *host = site.population->prototype;
   if (!prototype)
-    prototype = prototype_new(attacher->document, component, (Setting){host->root->parent, host, site.instance, NULL}, error);
+    prototype = prototype_new(attacher->document, component,
+                              (Setting){host->root->parent, host, site.instance, NULL}, error);
   g_hash_table_insert(attacher->prototypes, g_steal_pointer(&key), (void *)prototype);
   return prototype;
 }
@@ -33,7 +34,8 @@ static bool bind_contributions(Document *document, Attached *attached, GError **
   }
   FOR_EACH (const Jump, jump, prototype->jumps)
     list_add(document->arena, &attached->group->contributions,
-             arena_copy(document->arena, &(Contribution){jump->link, jump->made->index}, sizeof(Contribution)));
+             arena_copy(document->arena, &(Contribution){jump->link, jump->made->index},
+                        sizeof(Contribution)));
   return true;
 }
 

@@ -240,7 +240,8 @@ static bool connect_instance(Connector *connector, Instance *instance, GError **
   if (instance->population && instance->population->is_holder)
     return true;
   connector->pending.count = 0;
-  if (!rules_connect(&connector->attacher, instance, error) || !structure_join(connector->document, instance, add_join, connector, error))
+  if (!rules_connect(&connector->attacher, instance, error) ||
+      !structure_join(connector->document, instance, add_join, connector, error))
     return false;
   FOR_EACH (const Wiring, wiring, connector->pending)
     if (!connect_wiring(connector, wiring, error))

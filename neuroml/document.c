@@ -184,13 +184,15 @@ static bool fail_not_found(const Document *document, const char *name, Position 
   return FAIL_AT(error, ERROR_FILE, from, "cannot find the included file '%s'%s", name, near.hint);
 }
 
-const char *document_data_file(Document *document, const char *name, Position from, GError **error) {
+const char *document_data_file(Document *document, const char *name, Position from,
+                               GError **error) {
   g_autofree char *path = find_file(document, name, from);
   char *real = path ? arena_own(document->arena, realpath(path, NULL), free) : NULL;
   if (!real)
     error_set(error, ERROR_FILE, from, "cannot find the file '%s'", name);
   else if (g_hash_table_add(document->files_read, real))
-    list_add(document->arena, &document->graph->sources, arena_copy(document->arena, &(SourceFile){real, false}, sizeof(SourceFile)));
+    list_add(document->arena, &document->graph->sources,
+             arena_copy(document->arena, &(SourceFile){real, false}, sizeof(SourceFile)));
   return real;
 }
 

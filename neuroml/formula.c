@@ -13,11 +13,11 @@ static const struct {
   const char *name;
   int op;
 } functions[] = {
-    {"exp", OP_EXP},       {"log", OP_LOG},      {"ln", OP_LOG},
-    {"sqrt", OP_SQRT},     {"sin", OP_SIN},      {"cos", OP_COS},
-    {"tan", OP_TAN},       {"sinh", OP_SINH},    {"cosh", OP_COSH},
-    {"tanh", OP_TANH},     {"abs", OP_ABS},      {"ceil", OP_CEIL},
-    {"floor", OP_FLOOR},   {"H", FUNCTION_STEP}, {"factorial", FUNCTION_FACTORIAL},
+    {"exp", OP_EXP},       {"log", OP_LOG},         {"ln", OP_LOG},
+    {"sqrt", OP_SQRT},     {"sin", OP_SIN},         {"cos", OP_COS},
+    {"tan", OP_TAN},       {"sinh", OP_SINH},       {"cosh", OP_COSH},
+    {"tanh", OP_TANH},     {"abs", OP_ABS},         {"ceil", OP_CEIL},
+    {"floor", OP_FLOOR},   {"H", FUNCTION_STEP},    {"factorial", FUNCTION_FACTORIAL},
     {"random", OP_RANDOM}, {"poisson", OP_POISSON}, {"gaussian", FUNCTION_GAUSSIAN},
 };
 
@@ -78,9 +78,11 @@ static const Expr *parse_group(Parser *parser) {
 /* By the Box-Muller transform. */
 static const Expr *standard_normal(ExprPool *pool) {
   const Expr *draw = expr_leaf(pool, OP_RANDOM, 0);
-  const Expr *square = expr_binary(pool, OP_MULTIPLY, expr_literal(pool, -2), expr_unary(pool, OP_LOG, draw));
+  const Expr *square =
+      expr_binary(pool, OP_MULTIPLY, expr_literal(pool, -2), expr_unary(pool, OP_LOG, draw));
   const Expr *angle = expr_binary(pool, OP_MULTIPLY, expr_literal(pool, 2 * G_PI), draw);
-  return expr_binary(pool, OP_MULTIPLY, expr_unary(pool, OP_SQRT, square), expr_unary(pool, OP_COS, angle));
+  return expr_binary(pool, OP_MULTIPLY, expr_unary(pool, OP_SQRT, square),
+                     expr_unary(pool, OP_COS, angle));
 }
 
 static const Expr *apply(Parser *parser, int op, const Expr *x) {

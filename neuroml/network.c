@@ -47,10 +47,15 @@ static bool has_dynamics(const Component *component) {
 static Population *add_population(Network *network, Instance *holder, const Component *member,
                                   const Instance *outer, uint32_t count, GError **error) {
   Document *document = network->document;
-  const Component *varied = component_child(holder->component, "variations") && type_is(holder->type, "variedPopulation") ? holder->component : NULL;
-  g_autofree char *key = g_strdup_printf("%p %p %p", (const void *)member, (const void *)outer, (const void *)varied);
+  const Component *varied =
+      component_child(holder->component, "variations") && type_is(holder->type, "variedPopulation")
+          ? holder->component
+          : NULL;
+  g_autofree char *key =
+      g_strdup_printf("%p %p %p", (const void *)member, (const void *)outer, (const void *)varied);
   const Prototype *prototype = g_hash_table_lookup(network->prototypes, key);
-  if (!prototype && !(prototype = prototype_new(document, member, (Setting){outer, .population = varied}, error)))
+  if (!prototype &&
+      !(prototype = prototype_new(document, member, (Setting){outer, .population = varied}, error)))
     return NULL;
   g_hash_table_insert(network->prototypes, g_steal_pointer(&key), (void *)prototype);
   return population_new(document, holder, prototype, count, error);
@@ -87,7 +92,8 @@ static bool add_standard_population(Network *network, Instance *holder, GError *
   const Component *member = instance_reference(network->document, holder, "component", error);
   Population *population =
       member ? add_population(network, holder, member, holder->parent, count, error) : NULL;
-  return population && (!listed || read_ids(network->document, population, listed, error)) && variations_apply(network->document, population, error);
+  return population && (!listed || read_ids(network->document, population, listed, error)) &&
+         variations_apply(network->document, population, error);
 }
 
 static bool assign_each(Document *document, Population *population, const Node *assign,

@@ -9,7 +9,7 @@ struct Population {
   Instance *holder;
   bool is_holder;        /* the holder is itself the one cell, so paths have no index */
   GHashTable *positions; /* of the cells by id, where those differ */
-  uint32_t *all_cells; /* 0, 1, 2, ..., once something is attached to each */
+  uint32_t *all_cells;   /* 0, 1, 2, ..., once something is attached to each */
   List attached;         /* Attached */
 };
 

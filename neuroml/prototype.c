@@ -76,11 +76,13 @@ static void add_start_values(Prototype *prototype) {
   FOR_EACH (const ChildComponent, child, prototype->population->children) {
     const char *path = component_get(child->component, "variable");
     unsigned variable = 0;
-    if (!path || !place_variable(prototype->document, &(Place){.instance = prototype->root}, path, child->component->node->at, &variable, &prototype->error))
+    if (!path || !place_variable(prototype->document, &(Place){.instance = prototype->root}, path,
+                                 child->component->node->at, &variable, &prototype->error))
       continue;
     const Variable *varied = mechanism_variable(&prototype->draft, variable);
     if (varied->role == ROLE_STATE)
-      prototype_source(prototype, variable)->start_value = variable_add(prototype, ROLE_PARAMETER, varied->dimension, (VariableSource){.owner = prototype->root});
+      prototype_source(prototype, variable)->start_value = variable_add(
+          prototype, ROLE_PARAMETER, varied->dimension, (VariableSource){.owner = prototype->root});
   }
 }
 
@@ -93,8 +95,9 @@ static const Prototype *flatten(Prototype *prototype, GError **error) {
                               !biophysics_applies(prototype, root));
   variables_declare(prototype);
   if (!prototype->error && prototype->population)
- add_start_values(prototype);
-  if (!prototype->error) dynamics_write(prototype);
+    add_start_values(prototype);
+  if (!prototype->error)
+    dynamics_write(prototype);
   if (!error_pass(error, prototype->error))
     return NULL;
   prototype->mechanism = graph_add_mechanism(document->graph, &prototype->draft);
@@ -115,8 +118,8 @@ static Prototype *begin(Document *document, const Component *component, const In
   return prototype;
 }
 
-const Prototype *prototype_new(Document *document, const Component *component,
-                               Setting setting, GError **error) {
+const Prototype *prototype_new(Document *document, const Component *component, Setting setting,
+                               GError **error) {
   Prototype *prototype = begin(document, component, setting.outer);
   prototype->host = setting.host;
   prototype->site = setting.site;

@@ -10,7 +10,7 @@ typedef struct {
   Instance *owner;
   const Quantity *quantity; /* NULL for a variable that the model does not declare */
   const Expr *definition;   /* of a derived variable */
-  const Expr *start_value; /* of a state: the parameter that overrides OnStart */
+  const Expr *start_value;  /* of a state: the parameter that overrides OnStart */
   const char *path;         /* ROLE_PEER: from the peer; gathered: from an attached element */
   const char *attachments;  /* gathered: which of the owner's, with its filter */
   unsigned link;            /* ROLE_HOST */
@@ -39,8 +39,8 @@ struct Prototype {
   List parts;            /* Instance: the root, all below it, and the ancestors that it reads */
   List sources;          /* VariableSource, by variable */
   const Component *population;
-  List jumps; /* Jump */
-  bool lags_as_jlems;    /* values reach their readers as late as they do in jLEMS */
+  List jumps;         /* Jump */
+  bool lags_as_jlems; /* values reach their readers as late as they do in jLEMS */
   Mechanism draft;
   unsigned draws, event_depth;
   const Expr *default_temperature;
@@ -60,7 +60,8 @@ typedef struct {
 } Setting;
 
 /* Prototypes live as long as the document. */
-const Prototype *prototype_new(Document *document, const Component *component, Setting setting, GError **error);
+const Prototype *prototype_new(Document *document, const Component *component, Setting setting,
+                               GError **error);
 
 /* The same for the dynamics of `outer` itself, without what it holds. */
 const Prototype *prototype_of_outer(Document *document, const Instance *outer, GError **error);

@@ -25,11 +25,12 @@ static Attached *attach_to_all(Attacher *attacher, const Instance *instance,
     for (uint32_t i = 0; population->all_cells && i < count; i++)
       population->all_cells[i] = i;
   }
-  Attached *attached = population->all_cells
-                           ? attach(attacher, component, place_of_cell(population, 0),
-                                    component_get(instance->component, "destination"),
-                                    population->all_cells, count, instance->component->node->at, error)
-                           : NULL;
+  Attached *attached =
+      population->all_cells
+          ? attach(attacher, component, place_of_cell(population, 0),
+                   component_get(instance->component, "destination"), population->all_cells, count,
+                   instance->component->node->at, error)
+          : NULL;
   return attached && attach_peer(attacher->document, attached, NULL, error) ? attached : NULL;
 }
 
@@ -42,7 +43,8 @@ static const Attached *pooled_synapses(Attacher *attacher, const Instance *insta
     if (attached->group->is_pooled && attached->prototype->root->component == synapse &&
         (!destination || g_str_equal(destination, attached->slot)))
       return attached;
-  Attached *attached = synapse ? attach_to_all(attacher, instance, synapse, population, error) : NULL;
+  Attached *attached =
+      synapse ? attach_to_all(attacher, instance, synapse, population, error) : NULL;
   if (attached)
     attached->group->is_pooled = true;
   return attached;
@@ -57,14 +59,16 @@ static bool read_switch(const Component *component, const char *name, bool *valu
 }
 
 static bool check_amount(const Rule *rule, Position at, GError **error) {
-  const double sources = rule->sources - rule->skips_self, targets = rule->targets - rule->skips_self;
+  const double sources = rule->sources - rule->skips_self,
+               targets = rule->targets - rule->skips_self;
   const double choices = rule->kind == RULE_IN_DEGREE    ? sources
                          : rule->kind == RULE_OUT_DEGREE ? targets
                                                          : rule->sources * targets;
   if (rule->kind == RULE_ONE_TO_ONE)
     return (rule->sources == rule->targets && !rule->skips_self) ||
-           FAIL_MODEL(error, at, "oneToOne needs populations of one size, and self-connections "
-                                 "within a population");
+           FAIL_MODEL(error, at,
+                      "oneToOne needs populations of one size, and self-connections "
+                      "within a population");
   if (rule->kind == RULE_PROBABILITY)
     return (rule->amount >= 0 && rule->amount <= 1) ||
            FAIL_MODEL(error, at, "the probability is %g, not from 0 to 1", rule->amount);
@@ -93,8 +97,9 @@ static bool read_pattern(const Component *projection, bool is_recurrent, Rule *r
       continue;
     bool allows_self = true;
     rule->kind = patterns[i].kind;
-    rule->amount =
-        patterns[i].amount ? pattern->values[type_quantity(pattern->type, patterns[i].amount)->index] : 1;
+    rule->amount = patterns[i].amount
+                       ? pattern->values[type_quantity(pattern->type, patterns[i].amount)->index]
+                       : 1;
     if (!read_switch(pattern, "selfConnections", &allows_self, error) ||
         !read_switch(pattern, "repeats", &rule->repeats, error))
       return false;
@@ -126,7 +131,8 @@ static bool read_values(const Document *document, const Component *projection, c
       continue;
     if (is_given)
       return FAIL_MODEL(error, node->at, "the %s is given twice", name);
-    if (!(is_given = distribution_read(document, child->component, MEASURE(dimension), values, error)))
+    if (!(is_given =
+              distribution_read(document, child->component, MEASURE(dimension), values, error)))
       return false;
   }
   return true;
@@ -153,8 +159,10 @@ static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **err
   Population *pre = population_named(instance, "presynapticPopulation", error);
   Population *post = pre ? population_named(instance, "postsynapticPopulation", error) : NULL;
   const Attached *synapses = post ? pooled_synapses(attacher, instance, post, error) : NULL;
-  const Node *in = synapses ? port_named(synapses->prototype->root, NULL, "in", at, error) : NULL;
-  const Node *out = in ? port_named(pre->prototype->root, NULL, "out", at, error) : NULL;
+  const Node *in =
+      synapses ? type_require_port(synapses->prototype->root->type, NULL, "in", at, error) : NULL;
+  const Node *out =
+      in ? type_require_port(pre->prototype->root->type, NULL, "out", at, error) : NULL;
   if (!out)
     return false;
   Rule *rule = ARENA_NEW(graph->arena, Rule, 1);

@@ -10,8 +10,7 @@ static const struct {
     {"StateVariable", QUANTITY_STATE},      {"Parameter", QUANTITY_PARAMETER},
     {"IndexParameter", QUANTITY_PARAMETER}, {"Property", QUANTITY_PROPERTY},
     {"Constant", QUANTITY_CONSTANT},        {"DerivedParameter", QUANTITY_DERIVED_PARAMETER},
-    {"Requirement", QUANTITY_REQUIREMENT},
-{"WritableRequirement", QUANTITY_REQUIREMENT},
+    {"Requirement", QUANTITY_REQUIREMENT},  {"WritableRequirement", QUANTITY_REQUIREMENT},
 };
 
 static const char member_tags[] =

@@ -109,8 +109,11 @@ static Measure measure_of(Checker *checker, const Expr *formula) {
     return measure_of_power(checker, of[0], expr_literal(checker->document->formulas, 0.5));
   case OP_ABS: return of[0];
   case OP_POISSON:
-    if (!node_is(checker->node, "EventOut") && !(node_is(checker->node, "StateAssignment") && has_word("OnCondition OnEvent", checker->node->parent->tag)))
-      error_set(&checker->error, ERROR_UNSUPPORTED, checker->node->at, "poisson() can stand only inside OnCondition and OnEvent");
+    if (!node_is(checker->node, "EventOut") &&
+        !(node_is(checker->node, "StateAssignment") &&
+          has_word("OnCondition OnEvent", checker->node->parent->tag)))
+      error_set(&checker->error, ERROR_UNSUPPORTED, checker->node->at,
+                "poisson() can stand only inside OnCondition and OnEvent");
     return agree(checker, of[0], none, "the mean of poisson() and a plain number");
   case OP_LESS:
   case OP_LESS_EQUAL:
@@ -150,7 +153,9 @@ static void check_update(Checker *checker, int time_power) {
   Measure measure = measure_of_name(checker, name);
   const Quantity *quantity = type_quantity(checker->type, name);
   /* jLEMS lets an assignment set a derived variable, until that is next worked out. */
-  const bool is_writable = quantity && time_power == 0 && (quantity->kind == QUANTITY_DERIVED || node_is(quantity->node, "WritableRequirement"));
+  const bool is_writable =
+      quantity && time_power == 0 &&
+      (quantity->kind == QUANTITY_DERIVED || node_is(quantity->node, "WritableRequirement"));
   if (!is_writable && (!quantity || quantity->kind != QUANTITY_STATE))
     error_set(&checker->error, ERROR_MODEL, checker->node->at, "'%s' is not a StateVariable", name);
   measure.dimension = dimension_product(measure.dimension, DIMENSION_TIME, time_power);

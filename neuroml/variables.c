@@ -130,8 +130,9 @@ static const Expr *meet_requirement(Prototype *prototype, Instance *part, const 
 static const Expr *unmet_requirement(Prototype *prototype, Instance *part, const Quantity *wanted) {
   const Node *node = part->component->node;
   if (g_str_equal(wanted->name, "dt") && dimension_equal(wanted->measure.dimension, DIMENSION_TIME))
-    return variable_add(prototype, ROLE_PARAMETER, DIMENSION_TIME,
-                        (VariableSource){part, wanted, .value = prototype->document->graph->recording.dt});
+    return variable_add(
+        prototype, ROLE_PARAMETER, DIMENSION_TIME,
+        (VariableSource){part, wanted, .value = prototype->document->graph->recording.dt});
   if (!g_str_equal(wanted->name, "temperature")) {
     error_set(&prototype->error, ERROR_MODEL, node->at,
               "<%s> requires '%s', which nothing around it has", node->tag, wanted->name);
@@ -200,7 +201,8 @@ static const Expr *translate(Prototype *prototype, Instance *part, const Expr *f
     if (part->is_outer)
       error_set(&prototype->error, ERROR_UNSUPPORTED, part->component->node->at,
                 "random() is not supported in a component that holds populations");
-    return expr_intern(pool_of(prototype), (Expr){formula->op, prototype->draws++, .operand = {mean}, .level = LEVEL_DYNAMIC});
+    return expr_intern(pool_of(prototype), (Expr){formula->op, prototype->draws++,
+                                                  .operand = {mean}, .level = LEVEL_DYNAMIC});
   }
   Expr shape = {.op = formula->op, .value = formula->value};
   for (int i = 0; i < 3 && formula->operand[i]; i++)

@@ -32,7 +32,7 @@ bool distribution_read(const Document *document, const Component *component, Mea
     return false;
   if (d->spread < 0 || d->low > d->high || (d->centre == 0 && d->kind > DISTRIBUTION_NORMAL))
     return FAIL_MODEL(error, at, "%s",
-                      d->spread < 0     ? "sd is negative"
+                      d->spread < 0      ? "sd is negative"
                       : d->low > d->high ? "low is above high"
                                          : "the mean of this distribution cannot be 0");
   if (d->spread == 0 && d->centre >= d->low && d->centre <= d->high)
@@ -70,7 +70,8 @@ static bool read_dataset(const char *path, const char *name, double *values, uin
 static bool read_array(Document *document, const Component *component, Measure measure,
                        double *values, uint32_t count, GError **error) {
   const Node *node = component->node;
-  const char *file = node_require(node, "file", error), *name = node_require(node, "dataset", error);
+  const char *file = node_require(node, "file", error),
+             *name = node_require(node, "dataset", error);
   const char *unit = node_get(node, "unit");
   const char *path = file && name ? document_data_file(document, file, node->at, error) : NULL;
   double at[2] = {0}; /* what 0 and 1 stand for: a unit can have an offset */
@@ -97,7 +98,8 @@ static bool find_parameter(Document *document, const Prototype *prototype, const
   const VariableSource *source = prototype_source(prototype, *variable);
   if (source->start_value)
     *variable = source->start_value->index;
-  else if (source->is_exponent || mechanism_variable(prototype->mechanism, *variable)->role != ROLE_PARAMETER)
+  else if (source->is_exponent ||
+           mechanism_variable(prototype->mechanism, *variable)->role != ROLE_PARAMETER)
     return FAIL_UNSUPPORTED(error, node->at, "'%s' cannot vary: it is %s", path,
                             source->is_exponent ? "an exponent" : "neither a parameter nor state");
   return true;

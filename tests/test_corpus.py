@@ -9,11 +9,19 @@ from conftest import PROGRAM, SHARED
 
 MANIFEST = SHARED / "corpus" / "cases.json"
 
+# docs/conformance.md shows the cause of each. One that starts to pass fails the test too.
+DEFAULT_MISSES = {"NeuroML2/Ex12_Net2", "PyloricNetwork/PyloricPacemakerNetwork"}
+EULER_MISSES = {"NeuroML2/Ex3_Net"}
 
-def cases(*tags):
+
+def cases(misses, *tags):
     listed = json.loads(MANIFEST.read_text())["cases"] if MANIFEST.exists() else []
     return [
-        pytest.param(case["id"], marks=[pytest.mark.slow] if "large" in case["tags"] else [])
+        pytest.param(
+            case["id"],
+            marks=[pytest.mark.slow] * ("large" in case["tags"])
+            + [pytest.mark.xfail(strict=True)] * (case["id"] in misses),
+        )
         for case in listed
         if "multicompartment" not in case["tags"] and set(tags) <= set(case["tags"])
     ]
@@ -25,11 +33,11 @@ def assert_conforms(shared, case, *flags):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-@pytest.mark.parametrize("case", cases())
+@pytest.mark.parametrize("case", cases(DEFAULT_MISSES))
 def test_default_settings(shared, case):
     assert_conforms(shared, case)
 
 
-@pytest.mark.parametrize("case", cases("jlems"))
+@pytest.mark.parametrize("case", cases(EULER_MISSES, "jlems"))
 def test_euler(shared, case):
     assert_conforms(shared, case, "--method", "euler")

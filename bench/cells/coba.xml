@@ -1,3 +1,4 @@
+<Lems>
   <ComponentType name="drivenIafCell" extends="baseCellMembPotCap"
       description="Leaky integrate-and-fire cell with a constant drive and a random start">
     <Parameter name="gLeak" dimension="conductance"/>
@@ -43,3 +44,4 @@
 
   <drivenIafCell id="coba" C="200pF" gLeak="10nS" eLeak="-60mV" drive="200pA"
       thresh="-50mV" reset="-60mV" refract="5ms"/>
+</Lems>

@@ -1,3 +1,4 @@
+<Lems>
   <ComponentType name="traubMilesCell" extends="baseCellMembPotCap"
       description="Traub and Miles cell that starts with a random voltage and random conductances">
     <Parameter name="gLeak" dimension="conductance"/>
@@ -90,3 +91,4 @@
   <traubMilesCell id="cobahh" C="200pF" gLeak="10nS" gNa="20uS" gK="6uS"
       eLeak="-60mV" eNa="50mV" eK="-90mV" eExc="0mV" eInh="-80mV" tauExc="5ms" tauInh="10ms"
       vShift="-63mV" thresh="-20mV" refract="3ms"/>
+</Lems>

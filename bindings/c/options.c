@@ -40,12 +40,17 @@ static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
   const struct {
     const char *name;
     unsigned *value;
-  } switches[] = {
-      {"no-merging", &tuning->no_merging},       {"no-inlining", &tuning->no_inlining},
-      {"gpu-shape", &tuning->gpu_shape},         {"owners", &tuning->owners},
-      {"group-size", &tuning->group_size},       {"window", &tuning->window},
-      {"global-inputs", &tuning->global_inputs}, {"plain-launches", &tuning->plain_launches},
-      {"impatient", &tuning->impatient},         {"small-log", &tuning->small_log}};
+  } switches[] = {{"no-merging", &tuning->no_merging},
+                  {"no-inlining", &tuning->no_inlining},
+                  {"gpu-shape", &tuning->gpu_shape},
+                  {"owners", &tuning->owners},
+                  {"group-size", &tuning->group_size},
+                  {"window", &tuning->window},
+                  {"team", &tuning->team},
+                  {"global-inputs", &tuning->global_inputs},
+                  {"plain-launches", &tuning->plain_launches},
+                  {"impatient", &tuning->impatient},
+                  {"small-log", &tuning->small_log}};
   g_auto(GStrv) items = g_strsplit(text, ",", -1);
   for (char **item = items; *item; item++) {
     g_auto(GStrv) words = g_strsplit(*item, "=", 2);
@@ -101,7 +106,7 @@ clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const c
       continue;
     if (plain[i].text)
       *plain[i].text = arena_strdup(options->arena, value);
-    else
+    if (plain[i].list)
       list_add(options->arena, plain[i].list, arena_strdup(options->arena, value));
     return CLSNN_OK;
   }

@@ -34,6 +34,7 @@ static void emit_settings(GString *source, const Plan *plan) {
   define(source, "HAS_FMA", target->has_fma);
   define(source, "GROUP_SIZE", plan->program->group_size);
   define(source, "SINGLE_STEPS", plan->program->launch.window == 1);
+  define(source, "QUEUE_SIZE", plan->queue_size);
   define(source, "EVENTS", plan->has_events);
   define(source, "PEERS", plan->has_peers);
   define(source, "WEIGHTS", plan->has_weights);

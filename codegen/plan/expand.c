@@ -59,9 +59,9 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
   Destination drawn;
   FOR_EACH (const Trace, trace, graph->recording.traces)
     if (trace->group == projection->target)
-      return FAIL_UNSUPPORTED(error, projection->at,
-                              "cannot record '%s': these synapses come from a rule and do not merge",
-                              trace->path);
+      return FAIL_UNSUPPORTED(
+          error, projection->at,
+          "cannot record '%s': these synapses come from a rule and do not merge", trace->path);
   if (!draw_all(graph, index, &drawn, error))
     return false;
   shape.count = drawn.count;
@@ -74,9 +74,9 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
     synapses->arrays[mechanism_weight(shape.mechanism)] = drawn.weights;
   ((Group *)projection->target)->count = 0;
   graph->synapse_count += drawn.count - (uint64_t)llrint(rule_mean_count(projection->rule));
-  *projection = (Projection){projection->at,          projection->source, synapses,
-                             projection->source_port, projection->target_port,
-                             drawn.count,             drawn.sources,      .delays = drawn.delays};
+  *projection = (Projection){projection->at,          projection->source,      synapses,
+                             projection->source_port, projection->target_port, drawn.count,
+                             drawn.sources,           .delays = drawn.delays};
   return true;
 }
 

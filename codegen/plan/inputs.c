@@ -6,13 +6,14 @@
 
 /* An event carries its count in the bits above its source. */
 enum { LEAST_COUNT_SHIFT = 24, MOST_BURST = 1 << (32 - LEAST_COUNT_SHIFT) };
-/* 32-bit sums must resolve the mean weight this finely; only single precision is content with it.
+/* 32-bit sums must resolve the least weight this finely; only single precision is content with it.
  */
 static const double coarsest_resolution = 0x1p-14;
 
 /* The weights onto one table in one population. */
 typedef struct {
-  double first, total, count;
+  double first, count;
+  double least;             /* above 0; of a rule, its median */
   double bound, rule_bound; /* the most that listed and drawn synapses bring one cell in a step */
   bool differ;
 } Weights;
@@ -30,7 +31,9 @@ static Weights *note(Survey *survey, const Synapse *synapse, double count) {
   if (weights->count == 0)
     weights->first = synapse->weight;
   weights->differ |= synapse->weight != weights->first;
-  weights->total += count * fabs(synapse->weight);
+  if (count > 0 && synapse->weight != 0 &&
+      (weights->least == 0 || fabs(synapse->weight) < weights->least))
+    weights->least = fabs(synapse->weight);
   weights->count += count;
   survey->shortest = MIN(survey->shortest, synapse->delay);
   survey->longest = MAX(survey->longest, synapse->delay);
@@ -62,7 +65,7 @@ static void survey_rule(const Plan *plan, const Projection *projection, Survey *
     const double delay = MIN(delay_steps(delays[i % 2], clock->dt), clock->steps);
     synapse.weight = synapse.table->is_weighted ? weights[i] : 1;
     synapse.delay = MAX((uint32_t)delay + extra_delay(projection->target), 1);
-    noted = note(survey, &synapse, i == 0 ? rule_most_count(rule) : 1);
+    noted = note(survey, &synapse, i == 0 ? rule_most_count(rule) : 0);
     largest = MAX(largest, fabs(synapse.weight));
   }
   noted->rule_bound += largest * rule_most_in_degree(rule) * (synapse.can_burst ? MOST_BURST : 1);
@@ -79,7 +82,7 @@ static bool fits_32_bits(const Plan *plan, const Weights *weights) {
   if (!weights->differ)
     return weights->bound + weights->rule_bound <= fabs(weights->first) * INT32_MAX;
   return plan->target.single_precision &&
-         scale_for(weights, 32) <= coarsest_resolution * weights->total / weights->count;
+         scale_for(weights, 32) <= coarsest_resolution * weights->least;
 }
 
 static void choose_scales(Plan *plan, const Survey *survey) {
@@ -98,10 +101,10 @@ static void choose_scales(Plan *plan, const Survey *survey) {
 bool plan_inputs(Plan *plan, GError **error) {
   g_autoptr(Arena) arena = arena_new();
   Survey survey = {ARENA_NEW(arena, Weights *, plan->tables.count),
-                   ARENA_NEW(arena, double *, plan->tables.count),
-                   .shortest = UINT32_MAX, .longest = 1};
+                   ARENA_NEW(arena, double *, plan->tables.count), .shortest = UINT32_MAX,
+                   .longest = 1};
   FOR_EACH (Table, table, plan->tables) {
-    
+
     survey.weights[table_index] = ARENA_NEW(arena, Weights, table->kind->populations.count);
     survey.loads[table_index] =
         arena_own(arena, try_alloc(table->size, sizeof(double), "synapses", error), g_free);

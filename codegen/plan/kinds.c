@@ -18,11 +18,11 @@ typedef struct {
 
 typedef struct {
   Plan *plan;
-  List *attached;       /* by group: Group */
-  List *observed;       /* by group: the elements that are recorded, plus one */
-  
-  GHashTable *kinds;    /* by key */
-  GHashTable *tables;   /* by kind and key */
+  List *attached; /* by group: Group */
+  List *observed; /* by group: the elements that are recorded, plus one */
+
+  GHashTable *kinds;  /* by key */
+  GHashTable *tables; /* by kind and key */
 } Sorter;
 
 static bool same_parameters(const Group *a, const Group *b) {
@@ -166,10 +166,9 @@ static void observe(Sorter *sorter, GHashTable *seen, const Group *group, uint32
 bool plan_kinds(Plan *plan, GError **error) {
   const Graph *graph = plan->graph;
   Arena *arena = plan->arena;
-  Sorter sorter = {plan,
-                   ARENA_NEW(arena, List, graph->groups.count),
-                   ARENA_NEW(arena, List, graph->groups.count),
-                   arena_dictionary(arena), arena_dictionary(arena)};
+  Sorter sorter = {plan, ARENA_NEW(arena, List, graph->groups.count),
+                   ARENA_NEW(arena, List, graph->groups.count), arena_dictionary(arena),
+                   arena_dictionary(arena)};
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   FOR_EACH (const Trace, trace, graph->recording.traces)
     observe(&sorter, seen, trace->group, trace->element);

@@ -6,7 +6,7 @@
 
 /* Rough figures, which steer only the speed. */
 static const double cpu_ns_per_operation = 0.15;
-static const double cpu_ns_per_partner = 60;    /* reading another core's mailbox */
+static const double cpu_ns_per_partner = 1000;  /* reading another core's mailbox */
 static const double cpu_ns_per_launch = 50e3;   /* waking every thread */
 static const double cpu_ns_per_synapse = 0.004; /* in a step, at some 20 Hz */
 
@@ -15,7 +15,9 @@ enum {
   EVENTS_IN_A_WINDOW = 1 << 22, /* at most, unless one step alone can have more */
   FREE_GROUP_SIZE = 128,
   LEAST_COUPLED_GROUP_SIZE = 256,
-  RESERVED_LOCAL_BYTES = 5 * 1024, /* for the kernel's own queue */
+  LEAST_QUEUE = 512, /* events */
+  LONGEST_QUEUE = 4096,
+  RESERVED_LOCAL_BYTES = 1024,
 };
 
 static bool is_coupled(const Plan *plan) {
@@ -67,7 +69,7 @@ static unsigned cpu_threads(const Plan *plan, double epoch_ns) {
   if (target->tuning.owners)
     return target->tuning.owners;
   const double partner_ns = target->fence ? cpu_ns_per_partner : cpu_ns_per_launch;
-  const double best = is_coupled(plan) ? sqrt(epoch_ns / partner_ns / 4) : target->compute_units;
+  const double best = is_coupled(plan) ? sqrt(epoch_ns / partner_ns) : target->compute_units;
   return (unsigned)CLAMP(best, 1, target->compute_units);
 }
 
@@ -105,8 +107,10 @@ static unsigned largest_group(const Plan *plan) {
   FOR_EACH (const Kind, kind, plan->kinds)
     values = MAX(values, kind->tape->constants.count + 2 * section_fields(kind->tape->sections));
   const unsigned words = values * (plan->target.single_precision ? 1 : 2);
-  const unsigned wanted = words <= 32 ? 1024 : words <= 96 ? 512 : 256;
-  return MIN(wanted, 1U << g_bit_nth_msf(plan->target.largest_group, -1));
+  unsigned size = words <= 48 ? 1024 : words <= 112 ? 512 : 256;
+  while (size > plan->target.largest_group && size > 32)
+    size /= 2;
+  return size;
 }
 
 static uint64_t padded_cells(const Kind *kind) {
@@ -196,10 +200,16 @@ static void size_exchange(Plan *plan) {
   launch->log_size =
       worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / launch->owners);
   const size_t bytes = (size_t)inputs * launch->slots * (plan->has_wide_inputs ? 8 : 4);
-  plan->has_local_inputs = plan->target.is_gpu && !plan->target.tuning.global_inputs &&
-                           program->schedule != SCHEDULE_PLAIN &&
-                           bytes + RESERVED_LOCAL_BYTES <= plan->target.local_bytes;
+  plan->has_local_inputs =
+      plan->target.is_gpu && !plan->target.tuning.global_inputs &&
+      program->schedule != SCHEDULE_PLAIN &&
+      bytes + LEAST_QUEUE * sizeof(Event) + RESERVED_LOCAL_BYTES <= plan->target.local_bytes;
   program->local_bytes = plan->has_local_inputs ? bytes : 0;
+  plan->queue_size = plan->target.is_gpu && plan->has_events ? LONGEST_QUEUE : LEAST_QUEUE;
+  while (plan->queue_size > LEAST_QUEUE &&
+         program->local_bytes + plan->queue_size * sizeof(Event) + RESERVED_LOCAL_BYTES >
+             plan->target.local_bytes)
+    plan->queue_size /= 2;
 }
 
 bool plan_owners(Plan *plan, GError **error) {
@@ -215,8 +225,10 @@ bool plan_owners(Plan *plan, GError **error) {
   else
     share_among_cores(plan);
   program->schedule = schedule_for(plan);
-  const uint64_t row_length = plan->synapse_count / sources / launch->owners;
-  launch->team_bits = MIN(g_bit_storage(2 * row_length), 5);
+  /* A member of a team takes up to four synapses at once. */
+  const uint64_t row_length = plan->synapse_count / sources / MAX(launch->owners, 1);
+  const uint64_t team = plan->target.tuning.team ? plan->target.tuning.team : row_length * 3 / 4;
+  launch->team_bits = MIN(g_bit_storage(MAX(team, 1)) - 1, 5);
   if (!count_shares(plan, error))
     return false;
   size_exchange(plan);

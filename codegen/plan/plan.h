@@ -35,7 +35,7 @@ struct Table {
   Kind *kind;
   List parts;          /* Part */
   bool is_merged;      /* one element stands for all alike on its cell */
-  bool is_observed; /* its elements can be recorded, and all their state is kept */
+  bool is_observed;    /* its elements can be recorded, and all their state is kept */
   bool is_weighted;    /* merged, and events count by their weight */
   bool is_inline;      /* it has one row for each block, so it needs no loop */
   bool has_gaps;       /* some of its positions add nothing to their cell */
@@ -81,14 +81,15 @@ typedef struct Plan {
   const Graph *graph;
   Target target;
   Program *program;
-  GHashTable *mergings; /* by binding */
-  Usage *usages; /* by mechanism */
-  List kinds;    /* Kind */
-  List tables;   /* Table, of all kinds */
-  Seat *seats;   /* by element */
-  List tiles;    /* Tile, by owner and then by kind */
-  Share *shares; /* by owner */
+  GHashTable *mergings;   /* by binding */
+  Usage *usages;          /* by mechanism */
+  List kinds;             /* Kind */
+  List tables;            /* Table, of all kinds */
+  Seat *seats;            /* by element */
+  List tiles;             /* Tile, by owner and then by kind */
+  Share *shares;          /* by owner */
   uint32_t synapse_count; /* at most */
+  unsigned queue_size;    /* events that a work-group can line up for delivery */
   bool has_rules;
   bool has_events, has_peers;
   bool has_weights, has_wide_inputs, has_local_inputs;

@@ -15,7 +15,8 @@ Synapse synapse_of(const Plan *plan, const Projection *projection) {
   const Group *target = projection->target;
   const Seat first_source = plan_seat(plan, projection->source, 0);
   const Seat first_cell = plan_seat(plan, target->host ? target->host : target, 0);
-  Synapse synapse = {projection, plan_table(plan, first_source), .first_source = first_source.position, .first_cell = first_cell.position};
+  Synapse synapse = {projection, plan_table(plan, first_source),
+                     .first_source = first_source.position, .first_cell = first_cell.position};
   const Tape *tape = synapse.source_table->kind->tape;
   synapse.sources = tape_array(tape, ARRAY_SOURCES, synapse.source_table, projection->source_port);
   synapse.can_burst =

@@ -132,7 +132,8 @@ bool plan_synapses(Plan *plan, GError **error) {
   const size_t rows = (size_t)program->source_count * program->launch.owners;
   program->buffers[BUFFER_ROW_STARTS].size = (rows + 1) * sizeof(uint32_t);
   program->buffers[BUFFER_TARGETS].size = plan->synapse_count * sizeof(uint32_t);
-  program->buffers[BUFFER_WEIGHTS].size = plan->has_weights ? (size_t)plan->synapse_count * (plan->has_wide_inputs ? 8 : 4) : 0;
+  program->buffers[BUFFER_WEIGHTS].size =
+      plan->has_weights ? (size_t)plan->synapse_count * (plan->has_wide_inputs ? 8 : 4) : 0;
   g_autoptr(Arena) arena = arena_new();
   Sorter sorter = {plan, .tiles = arena_map(arena)};
   FOR_EACH (Kind, kind, plan->kinds)

@@ -32,7 +32,8 @@ static bool is_running_time(const Frame *frame, const Expr *expr) {
 }
 
 const Expr *frame_draw(const Frame *frame, unsigned draw, const Expr *round) {
-  return expr_intern(frame->routine->pool, (Expr){OP_RANDOM, draw, .operand = {frame->element, round}});
+  return expr_intern(frame->routine->pool,
+                     (Expr){OP_RANDOM, draw, .operand = {frame->element, round}});
 }
 
 const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
@@ -154,7 +155,8 @@ void frame_repeat(Frame *frame, const List *block, const Expr *count) {
     run_loop(frame, block, NULL, count);
   for (unsigned i = 0; increments && i < frame_size(frame->mechanism); i++)
     if (increments[i])
-      frame_set(frame, i, make_add(pool, frame->values[i], make_multiply(pool, increments[i], count)));
+      frame_set(frame, i,
+                make_add(pool, frame->values[i], make_multiply(pool, increments[i], count)));
 }
 
 void frame_run(Frame *frame, const List *block) {
@@ -170,7 +172,10 @@ void frame_run(Frame *frame, const List *block) {
       break;
     case STATEMENT_IF: run_branches(frame, statement); break;
     case STATEMENT_WHILE: run_loop(frame, &statement->body, statement->value, NULL); break;
-    case STATEMENT_REPEAT: frame_repeat(frame, &statement->body, make_op(pool, OP_FLOOR, frame_evaluate(frame, statement->value), NULL)); break;
+    case STATEMENT_REPEAT:
+      frame_repeat(frame, &statement->body,
+                   make_op(pool, OP_FLOOR, frame_evaluate(frame, statement->value), NULL));
+      break;
     case STATEMENT_KINETICS: kinetics_run(frame, statement); break;
     default: integrate(frame, statement); break;
     }

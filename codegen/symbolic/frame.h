@@ -17,7 +17,7 @@ typedef struct {
   unsigned scope;
   const Expr *step, *time, *element, *iteration;
   const Expr **values; /* the variables, then the number of events sent from each port */
-  const Expr **jumps; /* by variable: what is added when it is integrated; may be NULL */
+  const Expr **jumps;  /* by variable: what is added when it is integrated; may be NULL */
   List flows;          /* Flow */
 } Frame;
 

@@ -18,8 +18,9 @@ static const Expr *invert(Routine *routine, unsigned scope, const Expr *uniform,
   const Expr *count = make_add(pool, now[COUNT], expr_literal(pool, 1));
   const Expr *term = make_multiply(pool, now[TERM], make_divide(pool, mean, count));
   const Expr *next[] = {make_subtract(pool, now[LEFT], term), term, count};
-  const Expr *goes_on = make_op(pool, OP_AND, make_op(pool, OP_LESS, expr_literal(pool, 0), now[LEFT]),
-                                make_op(pool, OP_LESS, expr_literal(pool, least_term), now[TERM]));
+  const Expr *goes_on =
+      make_op(pool, OP_AND, make_op(pool, OP_LESS, expr_literal(pool, 0), now[LEFT]),
+              make_op(pool, OP_LESS, expr_literal(pool, least_term), now[TERM]));
   loop_end(routine, loop, goes_on, now, next, INVERSION_VALUES);
   return now[COUNT];
 }
@@ -35,7 +36,8 @@ const Expr *poisson_count(const Frame *frame, unsigned draw, const Expr *mean) {
   const Expr *round = make_add(pool, make_multiply(pool, frame->iteration, pieces), now[0]);
   const Expr *count =
       invert(routine, loop->id, frame_draw(frame, draw, round), make_divide(pool, mean, pieces));
-  const Expr *next[] = {make_add(pool, now[0], expr_literal(pool, 1)), make_add(pool, now[1], count)};
+  const Expr *next[] = {make_add(pool, now[0], expr_literal(pool, 1)),
+                        make_add(pool, now[1], count)};
   loop_end(routine, loop, make_op(pool, OP_LESS, now[0], pieces), now, next, 2);
   return now[1];
 }

@@ -12,7 +12,7 @@ typedef enum {
   OP_VARIABLE,  /* number `index` of whatever owns the expression */
   OP_TIME,      /* the end of the current step */
   OP_RANDOM,    /* uniform on (0, 1); `index` tells the draws of one element apart */
-  OP_POISSON, /* a count with the operand as its mean, drawn like OP_RANDOM */
+  OP_POISSON,   /* a count with the operand as its mean, drawn like OP_RANDOM */
   OP_TIMETABLE, /* the entry of the graph's timetable at the operand */
   OP_HOLD,      /* its operand, which integration methods take as constant */
   OP_ADD,

@@ -33,7 +33,7 @@ struct Group {
   /* Attached elements. */
   const Group *host;
   const uint32_t *cells;
-  bool is_pooled; /* each element stands for all the synapses that rules put on its cell */
+  bool is_pooled;     /* each element stands for all the synapses that rules put on its cell */
   List contributions; /* Contribution */
   const Group *peer;  /* element i is joined to its element i */
 };
@@ -53,7 +53,7 @@ typedef struct {
   const uint32_t *sources;
   const uint32_t *targets; /* NULL where connection i ends on element i */
   const double *delays;    /* NULL for none */
-const Rule *rule; /* in place of all the lists; the target is then pooled */
+  const Rule *rule;        /* in place of all the lists; the target is then pooled */
 } Projection;
 
 typedef struct {

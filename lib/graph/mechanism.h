@@ -39,7 +39,7 @@ typedef enum {
   STATEMENT_EMIT,      /* an event leaves the output port `target` */
   STATEMENT_IF,        /* value, body, otherwise */
   STATEMENT_WHILE,     /* value, body */
-  STATEMENT_REPEAT, /* body, `value` times */
+  STATEMENT_REPEAT,    /* body, `value` times */
   STATEMENT_INTEGRATE, /* one step of the flows in `body`, together */
   STATEMENT_FLOW,      /* d target / dt = value */
   STATEMENT_KINETICS,  /* one step of the transitions in `body` */

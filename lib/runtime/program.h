@@ -13,7 +13,7 @@
 typedef struct {
   unsigned no_merging, no_inlining;
   unsigned gpu_shape; /* a GPU's kernel, on any device */
-  unsigned owners, group_size, window;
+  unsigned owners, group_size, window, team;
   unsigned global_inputs;
   unsigned plain_launches;
   unsigned impatient; /* owners never wait for each other */
