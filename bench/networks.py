@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
+from typing import Any
 
 from . import machine, simulators
 from .process import Command, RunError
@@ -30,20 +31,30 @@ Results = Mapping[str, Result]
 Runs = Iterator[tuple[str, Callable[[], Result]]]
 
 
+def _rates_after(start: Mapping[str, Any], whole: Mapping[str, Any]) -> dict[str, float]:
+    """The reference rates leave out the first second. A shorter run has the same first spikes."""
+    if (span := whole["simulated_s"] - start["simulated_s"]) <= 0:
+        return dict(whole["rates_hz"])
+    return {
+        name: (hz * whole["simulated_s"] - start["rates_hz"][name] * start["simulated_s"]) / span
+        for name, hz in whole["rates_hz"].items()
+    }
+
+
 def _run_clsnn(command: Command, precision: str, settings: Settings) -> Result:
     command = command.extended("--precision", precision, "--report", "report.json")
     reports = []
     with tempfile.TemporaryDirectory() as folder:
-        for _ in range(settings.repeats):
-            command.run(Path(folder))
+        for duration in [1] + [settings.model_seconds] * settings.repeats:
+            command.extended("--duration", f"{duration}s").run(Path(folder))
             reports.append(json.loads(Path(folder, "report.json").read_text()))
-    last = reports[-1]
+    warm_up, last = reports.pop(0), reports[-1]
     if not machine.is_expected_device(last["device"], settings.device):
         raise RunError(f"ran on {last['device']}, which is not the peers' {settings.device}")
     if last["precision"] != precision:
         raise RunError(f"ran in {last['precision']} precision")
     seconds = median(report["seconds"]["run"] / report["simulated_s"] for report in reports)
-    return Result(seconds, last["rates_hz"], last["device"])
+    return Result(seconds, _rates_after(warm_up, last), last["device"])
 
 
 def _run_peer(command: Command, rates_key: str = "rates_hz") -> Result:
@@ -55,7 +66,6 @@ def _run_peer(command: Command, rates_key: str = "rates_hz") -> Result:
 def _clsnn_runs(command: Command, workload: Workload, settings: Settings) -> Runs:
     command = command.extended(workload.model(), "--device", settings.device)
     command = command.extended("--method", workload.method, "--dt", "0.1ms")
-    command = command.extended("--duration", f"{settings.model_seconds}s")
     for label, precision in CLSNN.items():
         yield label, partial(_run_clsnn, command, precision, settings)
 

@@ -2,12 +2,12 @@
  * written in. `at` says where the kind's arrays begin. */
 
 #ifndef STEP
-#define STEP                                                                                       \
-  INLINE void KIND(step)(Owner * self, const uint *at, KIND(Cell) * cell, uint block, Clock clock)
+#define STEP INLINE void KIND(step)(Owner * self, const uint *at, KIND(Cell) * cell, Clock clock)
 #define ANY(condition) V(any_lane)(condition)
 #define BROKEN(x) (!(fabs(x) < R(INFINITY)))
 #define EACH_ROW(rows)                                                                             \
-  ROLLED for (uint row = self->words[(rows) + block], end = self->words[(rows) + block + 1];       \
+  ROLLED for (uint row = self->words[(rows) + cell->block],                                        \
+              end = self->words[(rows) + cell->block + 1];                                         \
               row < end; row++)
 #define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE), STAYS_IN_REGISTERS)
 #define PUBLISHED(step)                                                                            \
@@ -32,12 +32,16 @@
 
 typedef struct {
   vreal field[FIELDS + 1]; /* state, then what differs between cells but never changes */
+  uint block, place;       /* in its kind, and in its tile */
   uint column[COLUMNS + 1];
   vreal constants[CONSTANTS + 1];
   uint constants_at; /* where those came from, or NONE */
 } KIND(Cell);
 
-INLINE void KIND(load)(const Owner *self, const uint *at, KIND(Cell) * cell, uint block) {
+INLINE void KIND(load)(const Owner *self, const uint *at, KIND(Cell) * cell, TileHead tile,
+                       uint place) {
+  const uint block = cell->block =
+      tile.first_block + (cell->place = place) * (GPU ? tile.stride : 1);
   global const uint *about = self->words + at[0] + block * (1 + COLUMNS);
   UNROLLED for (int i = 0; i < COLUMNS; i++) cell->column[i] = about[1 + i];
   global const real *fields = self->reals + at[1] + block * (FIELDS * LANES);
@@ -48,7 +52,7 @@ INLINE void KIND(load)(const Owner *self, const uint *at, KIND(Cell) * cell, uin
   UNROLLED for (int i = 0; i < CONSTANTS; i++) cell->constants[i] = AT(real, constants, i * LANES);
 }
 
-INLINE void KIND(store)(const Owner *self, const uint *at, const KIND(Cell) * cell, uint block) {
-  global real *fields = self->reals + at[1] + block * (FIELDS * LANES);
+INLINE void KIND(store)(const Owner *self, const uint *at, const KIND(Cell) * cell) {
+  global real *fields = self->reals + at[1] + cell->block * (FIELDS * LANES);
   UNROLLED for (int i = 0; i < STATES; i++) AT(real, fields, i * LANES) = cell->field[i];
 }

@@ -31,7 +31,8 @@ typedef struct {
 
 /* Followed by where each of the kind's arrays begins. */
 typedef struct {
-  uint kind, size, first_block, end_block;
+  uint kind, size;
+  uint first_block, stride, blocks;
 } TileHead;
 
 /* An owner stops between epochs whenever it cannot go on, and a later launch resumes from here. */

@@ -118,8 +118,8 @@ typedef enum {
   CLSNN_LOAD_SECONDS,    /* reading and checking the model */
   CLSNN_COMPILE_SECONDS, /* opening the device, generating and compiling the kernel */
   CLSNN_BUILD_SECONDS,   /* making the initial state and connections, and moving them there */
-  CLSNN_RUN_SECONDS,     /* stepping, with the recordings brought to the host and streamed out */
-  CLSNN_WRITE_SECONDS    /* opening and completing the output files */
+  CLSNN_RUN_SECONDS,     /* stepping, with the recordings brought to the host */
+  CLSNN_WRITE_SECONDS    /* writing the results, while the device had nothing else to do */
 } clsnn_number;
 
 typedef enum { CLSNN_DEVICE, CLSNN_PRECISION, CLSNN_METHOD, CLSNN_SEED } clsnn_text;

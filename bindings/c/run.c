@@ -104,6 +104,8 @@ static bool step_all(Run *run, GError **error) {
   for (uint32_t i = 0; i < recording->train_count; i++)
     simulation->numbers[CLSNN_SPIKES] += run->spikes[i];
   simulation_lap(simulation, CLSNN_RUN_SECONDS, &run->since);
+  simulation->numbers[CLSNN_RUN_SECONDS] -= (double)stepping.idle_time / G_USEC_PER_SEC;
+  simulation->numbers[CLSNN_WRITE_SECONDS] += (double)stepping.idle_time / G_USEC_PER_SEC;
   return true;
 }
 

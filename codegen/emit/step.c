@@ -50,7 +50,9 @@ static const char *literal(const Emitter *emitter, double value) {
 static const char *address(const Emitter *emitter, unsigned scope, ArrayKind kind,
                            const Table *table, unsigned index) {
   return TEXT("at[%u] + %s * LANES", tape_array(emitter->tape, kind, table, index)->number,
-              scope > 0 ? "row" : "block");
+              scope > 0              ? "row"
+              : kind == ARRAY_INPUTS ? "cell->place"
+                                     : "cell->block");
 }
 
 static const char *field(const Emitter *emitter, unsigned scope, unsigned slot) {

@@ -79,17 +79,26 @@ static uint32_t tile_words(const Tile *tile) {
   return sizeof(TileHead) / sizeof(uint32_t) + tile->kind->tape->arrays.count;
 }
 
+/* The kernel finds an inline input by its block's place in the tile, and others by their row in the
+ * table. This may wrap round, which its sum undoes. */
+static uint32_t inputs_origin(const Tile *tile, const Array *array) {
+  const Table *table = array->table;
+  return tile->inputs[array->number] -
+         (table->is_inline ? 0 : table->first_row[tile->first_block] * tile->kind->lanes);
+}
+
 static void fill_tiles(const Layout *layout, uint32_t at) {
   Plan *plan = layout->plan;
   FOR_EACH (const Tile, tile, plan->tiles) {
     Share *share = &plan->shares[tile->owner];
     if (share->tile_count++ == 0)
       share->tiles = at;
-    const TileHead head = {tile->kind_index, tile_words(tile), tile->first_block, tile->end_block};
+    const TileHead head = {tile->kind_index, tile_words(tile), tile->first_block, tile->stride,
+                           tile->blocks};
     memcpy(layout->word + at, &head, sizeof head);
     at += sizeof head / sizeof(uint32_t);
     FOR_EACH (const Array, array, tile->kind->tape->arrays)
-      layout->word[at++] = array->kind == ARRAY_INPUTS ? tile->inputs[array_index] : array->base;
+      layout->word[at++] = array->kind == ARRAY_INPUTS ? inputs_origin(tile, array) : array->base;
   }
   memcpy(layout->word, plan->shares, plan->program->launch.owners * sizeof(Share));
 }

@@ -10,6 +10,8 @@ static const double cpu_ns_per_partner = 1000;  /* reading another core's mailbo
 static const double cpu_ns_per_launch = 50e3;   /* waking every thread */
 static const double cpu_ns_per_synapse = 0.004; /* in a step, at some 20 Hz */
 
+static const double ordinary_rate = 30; /* Hz */
+
 enum {
   LONGEST_WINDOW = 256,
   EVENTS_IN_A_WINDOW = 1 << 22, /* at most, unless one step alone can have more */
@@ -24,25 +26,30 @@ static bool is_coupled(const Plan *plan) {
   return plan->has_events || plan->has_peers;
 }
 
-/* The positions of `table` that belong to some blocks. */
-static uint64_t positions(const Table *table, uint32_t first_block, uint32_t end_block) {
-  return (uint64_t)(table->first_row[end_block] - table->first_row[first_block]) *
-         table->kind->lanes;
+/* The positions of `table` that belong to a tile. */
+static uint64_t positions(const Table *table, const Tile *tile) {
+  const uint32_t *first_row = table->first_row + tile->first_block;
+  return (uint64_t)(first_row[tile->blocks] - first_row[0]) * table->kind->lanes;
 }
 
-static uint64_t sources_in(const Kind *kind, uint32_t first_block, uint32_t end_block) {
+static uint64_t sources_in(const Tile *tile) {
   uint64_t count = 0;
-  FOR_EACH (const Array, array, kind->tape->arrays)
+  FOR_EACH (const Array, array, tile->kind->tape->arrays)
     if (array->kind == ARRAY_SOURCES)
-      count += positions(array->table, first_block, end_block);
+      count += positions(array->table, tile);
   return count;
 }
 
 static void add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
-                     uint32_t end) {
+                     uint32_t stride, uint32_t blocks) {
   const Kind *kind = plan->kinds.items[kind_index];
-  const Tile tile = {kind,  kind_index, owner,
-                     first, end,        ARENA_NEW(plan->arena, uint32_t, kind->tape->arrays.count)};
+  const Tile tile = {kind,
+                     kind_index,
+                     owner,
+                     first,
+                     stride,
+                     blocks,
+                     ARENA_NEW(plan->arena, uint32_t, kind->tape->arrays.count)};
   list_add(plan->arena, &plan->tiles, arena_copy(plan->arena, &tile, sizeof tile));
   plan->program->launch.owners = owner + 1;
 }
@@ -89,13 +96,13 @@ static void share_among_cores(Plan *plan) {
       const double cost = costs[kind_index][block];
       if (done > 0 && owner + 1 < threads && done + cost / 2 > total * (owner + 1) / threads) {
         if (block > first)
-          add_tile(plan, kind_index, owner, first, block);
+          add_tile(plan, kind_index, owner, first, 1, block - first);
         first = block;
         owner++;
       }
       done += cost;
     }
-    add_tile(plan, kind_index, owner, first, kind->blocks);
+    add_tile(plan, kind_index, owner, first, 1, kind->blocks - first);
   }
   program->group_size = 1;
   program->fallback = epoch_ns > 2 * cpu_ns_per_launch ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
@@ -131,19 +138,40 @@ static uint64_t cells_per_group(const Plan *plan) {
   return target->tuning.owners ? even : MAX(even, FREE_GROUP_SIZE);
 }
 
+/* Dealing blocks out in turn gives each group some of every population, and so an even share of
+ * each spike's synapses. */
+static bool is_dealt_out(const Kind *kind) {
+  FOR_EACH (const Table, table, kind->tables)
+    if (!table->is_inline)
+      return false;
+  return true;
+}
+
+/* The share of sources that fire in an epoch, at an ordinary rate. */
+static double firing_share(const Plan *plan) {
+  return MIN(ordinary_rate * plan->graph->recording.dt * plan->program->launch.window, 1);
+}
+
 static void share_among_groups(Plan *plan) {
   Program *program = plan->program;
   const uint64_t cells = cells_per_group(plan);
   unsigned size = is_coupled(plan) ? LEAST_COUPLED_GROUP_SIZE : FREE_GROUP_SIZE;
-  while (size < cells && size < largest_group(plan))
+  const double deliveries = plan->synapse_count * firing_share(plan) / plan->target.compute_units;
+  while (size < MAX(cells, deliveries / 2) && size < largest_group(plan))
     size *= 2;
   program->group_size = plan->target.tuning.group_size ? plan->target.tuning.group_size
                                                        : MIN(size, largest_group(plan));
   FOR_EACH (Kind, kind, plan->kinds) {
     const uint32_t blocks = (uint32_t)MIN(cells / kind->lanes, kind->blocks);
     kind->stays_in_registers = blocks * kind->lanes <= program->group_size;
-    for (uint32_t first = 0; first < kind->blocks; first += blocks)
-      add_tile(plan, kind_index, plan->tiles.count, first, MIN(first + blocks, kind->blocks));
+    const uint32_t tiles = (kind->blocks - 1) / blocks + 1;
+    for (uint32_t i = 0; i < tiles; i++) {
+      if (is_dealt_out(kind))
+        add_tile(plan, kind_index, plan->tiles.count, i, tiles, (kind->blocks - 1 - i) / tiles + 1);
+      else
+        add_tile(plan, kind_index, plan->tiles.count, i * blocks, 1,
+                 MIN(blocks, kind->blocks - i * blocks));
+    }
   }
   program->fallback = SCHEDULE_PLAIN;
 }
@@ -171,9 +199,8 @@ static bool count_shares(Plan *plan, GError **error) {
     FOR_EACH (const Array, array, tile->kind->tape->arrays) {
       if (array->kind != ARRAY_INPUTS)
         continue;
-      /* This may wrap round, which the kernel's sum undoes. */
-      tile->inputs[array_index] = (uint32_t)(count - positions(array->table, 0, tile->first_block));
-      count += positions(array->table, tile->first_block, tile->end_block);
+      tile->inputs[array_index] = (uint32_t)count;
+      count += positions(array->table, tile);
       count += -count % alignment;
     }
     if (count * launch->slots > INT32_MAX)
@@ -181,7 +208,7 @@ static bool count_shares(Plan *plan, GError **error) {
                   "%" G_GUINT64_FORMAT " inputs with delays of up to %u steps need too much memory",
                   count, launch->slots);
     share->input_count = (uint32_t)count;
-    share->sources += (uint32_t)sources_in(tile->kind, tile->first_block, tile->end_block);
+    share->sources += (uint32_t)sources_in(tile);
   }
   return true;
 }
@@ -212,12 +239,22 @@ static void size_exchange(Plan *plan) {
     plan->queue_size /= 2;
 }
 
+/* A team is about as large as a row is long, or larger if that would leave work-items idle. */
+static unsigned team_bits(const Plan *plan, double sources) {
+  const Program *program = plan->program;
+  const double row = plan->synapse_count / sources / program->launch.owners;
+  const double spare = program->group_size / (sources * firing_share(plan));
+  const double team =
+      plan->target.tuning.team ? plan->target.tuning.team : CLAMP(spare, 1.2 * row, 4 * row);
+  return (unsigned)ilogb(CLAMP(team, 1, 32));
+}
+
 bool plan_owners(Plan *plan, GError **error) {
   Program *program = plan->program;
   Launch *launch = &program->launch;
   uint64_t sources = 1;
   FOR_EACH (const Kind, kind, plan->kinds)
-    sources += sources_in(kind, 0, kind->blocks);
+    sources += sources_in(&(Tile){kind, .blocks = kind->blocks});
   const uint32_t longest = plan->target.tuning.window ? plan->target.tuning.window : LONGEST_WINDOW;
   launch->window = (uint32_t)CLAMP(EVENTS_IN_A_WINDOW / sources, 1, MIN(launch->window, longest));
   if (plan->target.is_gpu)
@@ -225,10 +262,7 @@ bool plan_owners(Plan *plan, GError **error) {
   else
     share_among_cores(plan);
   program->schedule = schedule_for(plan);
-  /* A member of a team takes up to four synapses at once. */
-  const uint64_t row_length = plan->synapse_count / sources / MAX(launch->owners, 1);
-  const uint64_t team = plan->target.tuning.team ? plan->target.tuning.team : row_length * 3 / 4;
-  launch->team_bits = MIN(g_bit_storage(MAX(team, 1)) - 1, 5);
+  launch->team_bits = team_bits(plan, (double)sources);
   if (!count_shares(plan, error))
     return false;
   size_exchange(plan);

@@ -67,8 +67,8 @@ struct Kind {
 typedef struct {
   const Kind *kind;
   unsigned kind_index;
-  uint32_t owner, first_block, end_block;
-  uint32_t *inputs; /* by array of the tape: where position 0 would be among the owner's inputs */
+  uint32_t owner, first_block, stride, blocks; /* the stride is 1 unless all tables are inline */
+  uint32_t *inputs; /* by array of the tape: where its first position is among the owner's inputs */
 } Tile;
 
 /* Where an element of the graph is. */

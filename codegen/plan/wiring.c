@@ -32,7 +32,10 @@ static void count_synapse(const Synapse *synapse, void *user) {
 }
 
 static uint32_t input_of(const Synapse *synapse, const Tile *tile) {
-  return tile->inputs[synapse->inputs->number] + synapse->position;
+  const unsigned lanes = tile->kind->lanes;
+  const uint32_t row = synapse->position / lanes - synapse->table->first_row[tile->first_block];
+  return tile->inputs[synapse->inputs->number] + row / tile->stride * lanes +
+         synapse->position % lanes;
 }
 
 static uint32_t target_of(const Plan *plan, const Synapse *synapse, const Tile *tile) {
@@ -140,8 +143,8 @@ bool plan_synapses(Plan *plan, GError **error) {
     g_hash_table_insert(sorter.tiles, kind, ARENA_NEW(arena, const Tile *, kind->blocks));
   FOR_EACH (const Tile, tile, plan->tiles) {
     const Tile **tile_of_block = g_hash_table_lookup(sorter.tiles, tile->kind);
-    for (uint32_t block = tile->first_block; block < tile->end_block; block++)
-      tile_of_block[block] = tile;
+    for (uint32_t i = 0; i < tile->blocks; i++)
+      tile_of_block[tile->first_block + i * tile->stride] = tile;
   }
   if (plan->has_rules)
     write_jobs(&sorter, arena);

@@ -22,7 +22,8 @@ bool engine_open(Engine *engine, const Device *device, Program *program, GError 
   engine->program = program;
   engine->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
   if (status == CL_SUCCESS)
-    engine->queue = clCreateCommandQueue(engine->context, device->id, 0, &status);
+    engine->queue =
+        clCreateCommandQueue(engine->context, device->id, CL_QUEUE_PROFILING_ENABLE, &status);
   if (status == CL_SUCCESS)
     engine->read_queue = clCreateCommandQueue(engine->context, device->id, 0, &status);
   if (!opencl_ok(status, "opening the device", error) ||
@@ -123,9 +124,23 @@ static void release(cl_mem *buffers, int count) {
     g_clear_pointer(&buffers[i], clReleaseMemObject);
 }
 
+static void forget_marks(Engine *engine) {
+  g_clear_pointer(&engine->marks[0], clReleaseEvent);
+  g_clear_pointer(&engine->marks[1], clReleaseEvent);
+}
+
+gint64 engine_busy_time(const Engine *engine) {
+  cl_ulong begun = 0, ended = 0;
+  clGetEventProfilingInfo(engine->marks[0], CL_PROFILING_COMMAND_QUEUED, sizeof begun, &begun,
+                          NULL);
+  clGetEventProfilingInfo(engine->marks[1], CL_PROFILING_COMMAND_END, sizeof ended, &ended, NULL);
+  return begun > 0 && ended > begun ? (gint64)(ended - begun) / 1000 : G_MAXINT32;
+}
+
 void engine_close(Engine *engine) {
   if (engine->queue)
     clFinish(engine->queue);
+  forget_marks(engine);
   release(engine->buffers, MODEL_BUFFERS);
   release(&engine->status, 1);
   release(&engine->faults, 1);
@@ -163,14 +178,16 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
                all = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
   const uint32_t launches =
       schedule == SCHEDULE_PLAIN ? (until - engine_step(engine)) / launch.window + 1 : 1;
+  forget_marks(engine);
   cl_int status =
       clEnqueueWriteBuffer(engine->queue, engine->status, CL_FALSE, 0, status_size(engine),
-                           engine->alarms, 0, NULL, NULL) |
+                           engine->alarms, 0, NULL, &engine->marks[0]) |
       clSetKernelArg(engine->kernel, ARGUMENT_LOGS, sizeof(cl_mem), &engine->logs[side]) |
       clSetKernelArg(engine->kernel, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
       clSetKernelArg(engine->kernel, ARGUMENT_LAUNCH, sizeof launch, &launch);
   for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++)
-    status = clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, 0, 0);
+    status = clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, NULL,
+                                    i + 1 == launches ? &engine->marks[1] : NULL);
   return opencl_ok(status ? status : clFlush(engine->queue), "launching the kernel", error);
 }
 

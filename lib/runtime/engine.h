@@ -14,6 +14,7 @@ typedef struct {
   Built built;
   cl_kernel kernel;
   cl_mem buffers[MODEL_BUFFERS], status, faults, logs[SIDES], traces[SIDES];
+  cl_event marks[2]; /* the first and last commands of the latest start */
   uint64_t bytes;
   uint32_t trace_rows; /* that one side holds */
   Alarms *alarms;      /* the host's copy of the status */
@@ -34,6 +35,9 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
 
 /* Waits for them to stop, and reads their status. */
 bool engine_wait(Engine *engine, GError **error);
+
+/* Microseconds from the latest start until the owners stopped. Huge if the driver does not say. */
+gint64 engine_busy_time(const Engine *engine);
 
 /* The step that all owners have reached. */
 uint32_t engine_step(const Engine *engine);

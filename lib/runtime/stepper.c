@@ -25,6 +25,8 @@ typedef struct {
   uint32_t longest_log;
   Scratch events, spikes, raw, values;
   size_t spike_count;
+  gint64 read_until,
+      drained_until; /* when the latest recordings had arrived, and had been handed on */
 } Stepper;
 
 static bool reserve(Scratch *scratch, size_t size, GError **error) {
@@ -109,6 +111,9 @@ static bool finish(Stepper *stepper, Batch *batch, GError **error) {
   for (;;) {
     if (!engine_wait(engine, error) || !check_alarms(stepper, error))
       return false;
+    const gint64 needed_until = MAX(batch->started + engine_busy_time(engine), stepper->read_until);
+    stepper->stepping->idle_time += MAX(stepper->drained_until - needed_until, 0);
+    stepper->drained_until = 0;
     note_logs(stepper);
     if (engine_step(engine) == batch->until)
       return true;
@@ -171,12 +176,15 @@ static bool hand_on(Stepping *stepping, const Chunk *chunk, uint32_t step, GErro
 }
 
 static bool drain(Stepper *stepper, const Batch *batch, GError **error) {
+  stepper->read_until = g_get_monotonic_time();
   if (!add_spikes(stepper, error) || !pick_columns(stepper, batch->rows, error))
     return false;
   const Chunk chunk = {batch->first_row, batch->rows, stepper->values.data, stepper->spikes.data,
                        stepper->spike_count};
   stepper->spike_count = 0;
-  return hand_on(stepper->stepping, &chunk, batch->until, error);
+  const bool ok = hand_on(stepper->stepping, &chunk, batch->until, error);
+  stepper->drained_until = g_get_monotonic_time();
+  return ok;
 }
 
 /* On a CPU, reading needs one of the threads that the kernel takes, so it goes first. */
@@ -198,6 +206,7 @@ static bool run(Stepper *stepper, GError **error) {
         !drain(stepper, &done, error))
       return false;
   }
+  stepper->stepping->idle_time += stepper->drained_until - stepper->read_until;
   return true;
 }
 

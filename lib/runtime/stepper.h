@@ -12,6 +12,8 @@ typedef struct {
   bool (*consume)(const Chunk *chunk, uint32_t step, void *user, GError **error);
   void *user;
 
+  gint64 idle_time; /* microseconds in which the device only waited for `consume` */
+
   /* A value that is not finite ends the run with no error set, and one of these. */
   Fault fault;         /* of state, if its step is not 0 */
   size_t broken_trace; /* else of a trace, in the row `broken_row` */
