@@ -27,6 +27,7 @@ INLINE global const Share *resume(Owner *self, uint id, global Event *logs) {
   self->previous_step = progress->previous_step;
   self->parity = progress->parity;
   self->slot = progress->slot;
+  self->near_slot = 0;
   self->logged = progress->logged;
   return share;
 }
@@ -44,15 +45,13 @@ INLINE void suspend(const Owner *self) {
 INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, local sum *near) {
   global const Share *share = resume(self, (uint)get_group_id(0), logs);
   const uint item = (uint)get_local_id(0);
-  const uint copied = LOCAL_INPUTS ? self->launch.slots * self->input_count : 0;
-  inputs += share->inputs;
-#if LOCAL_INPUTS
+  self->ring = inputs + share->inputs;
+#if NEAR_INPUTS
   self->inputs = near;
 #else
-  self->inputs = inputs;
+  self->inputs = self->ring;
 #endif
-  for (uint i = item; i < copied; i += GROUP_SIZE)
-    near[i] = inputs[i];
+  move_inputs(self, 0, near_size(self), true);
   if (item == 0) {
     self->group->logged = self->logged;
     self->group->queued[0] = self->group->queued[1] = self->group->is_stalled = 0;
@@ -60,8 +59,7 @@ INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, loca
   barrier(BOTH_FENCES);
   run_tiles(self, share);
   barrier(BOTH_FENCES);
-  for (uint i = item; i < copied; i += GROUP_SIZE)
-    inputs[i] = near[i];
+  move_inputs(self, 0, near_size(self), false);
   if (item == 0)
     suspend(self);
 }
@@ -73,7 +71,7 @@ INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, loca
     moved = false;
     for (uint id = get_group_id(0); id < self->launch.owners; id += get_num_groups(0)) {
       global const Share *share = resume(self, id, logs);
-      self->inputs = inputs + share->inputs;
+      self->inputs = self->ring = inputs + share->inputs;
       if (!begin_epoch(self))
         continue;
       run_tiles(self, share);

@@ -9,7 +9,7 @@
   ROLLED for (uint row = self->words[(rows) + cell->block],                                        \
               end = self->words[(rows) + cell->block + 1];                                         \
               row < end; row++)
-#define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE), STAYS_IN_REGISTERS)
+#define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE))
 #define PUBLISHED(step)                                                                            \
   (self->reals + self->launch.published + ((step)&1) * self->launch.published_size)
 #define PEER(index) V(gather)(PUBLISHED(clock.step - 1), AT(uint, self->words, index))

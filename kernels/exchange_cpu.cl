@@ -6,7 +6,7 @@ INLINE void post(Owner *self, uint source, uint step) {
 
 INLINE bool wait_for_all(const Owner *self) {
   for (uint owner = 0; owner < self->launch.owners; owner++)
-    for (uint misses = 0; self->mail[mailbox(self, self->parity ^ 1, owner)] >> 32 != self->step;)
+    for (uint misses = 0; self->mail[last_mailbox(self, owner)] >> 32 != self->step;)
       if (!keeps_waiting(self, misses++))
         return false;
   FENCE();
@@ -17,7 +17,7 @@ INLINE bool begin_epoch(Owner *self) {
   if (!plan_epoch(self) || ((EVENTS || PEERS) && !wait_for_all(self)))
     return false;
   for (uint owner = 0; EVENTS && owner < self->launch.owners; owner++) {
-    volatile global const ulong *box = self->mail + mailbox(self, self->parity ^ 1, owner);
+    volatile global const ulong *box = self->mail + last_mailbox(self, owner);
     for (uint i = 0, count = (uint)box[0]; i < count; i++)
       deliver(self, box[1 + i], 0, 1);
   }
@@ -26,9 +26,9 @@ INLINE bool begin_epoch(Owner *self) {
 }
 
 INLINE void end_epoch(Owner *self) {
+  const uint count = close_epoch(self, self->logged + self->posted);
   if (EVENTS || PEERS) {
     FENCE();
-    post_count(self, self->logged + self->posted);
+    self->mail[last_mailbox(self, self->id)] = as_letter(count, self->step);
   }
-  close_epoch(self, self->logged + self->posted);
 }

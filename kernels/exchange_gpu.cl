@@ -1,49 +1,55 @@
-/* Epochs for an owner that is a work-group. */
+/* Epochs for an owner that is a work-group. Either each group applies all spikes to its own cells,
+ * or, where rows are too short to split, each pushes its own spikes to all cells. */
 
 #define BOTH_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-/* This many events are read along with a mailbox's count, which saves a trip to memory. */
-#define READ_AHEAD 3
+#define READS_EVENTS (EVENTS && !PUSHES)
+/* Whether other groups read what this one has written outside its mailbox. They read it as
+ * volatile, so only the writer needs a fence. */
+#define SHARES_MEMORY (PEERS || PUSHES)
+
+INLINE void queue_event(const Owner *self, uint index, uint source, uint step) {
+  const Event event = {source, step};
+  if (index < QUEUE_SIZE)
+    self->group->queue[index] = event;
+}
 
 INLINE void post(Owner *self, uint source, uint step) {
-  log_event(self, atomic_inc(&self->group->logged), source, step);
+  const uint index = atomic_inc(&self->group->logged);
+  log_event(self, index, source, step);
+  if (PUSHES)
+    queue_event(self, index - self->logged, source, step);
+}
+
+INLINE bool is_fresh(const Owner *self, ulong letter) {
+  return letter >> 32 > self->previous_step;
 }
 
 /* The count can arrive before the events that it counts, but they are on their way. */
 INLINE ulong read_letter(const Owner *self, uint index) {
   ulong letter = self->mail[index];
-  while (letter >> 32 <= self->previous_step)
+  while (!is_fresh(self, letter))
     letter = self->mail[index];
   return letter;
 }
 
-/* Queues the events of one mailbox. One that is not at hand is queued by its place, with step 0. */
-INLINE void collect(const Owner *self, uint owner) {
-  const uint box = mailbox(self, self->parity ^ 1, owner);
-  ulong words[1 + READ_AHEAD];
-  for (uint misses = 0;; misses++) {
-    UNROLLED for (uint i = 0; i <= (EVENTS ? READ_AHEAD : 0); i++) words[i] = self->mail[box + i];
-    if (words[0] >> 32 == self->step)
-      break;
-    if (!keeps_waiting(self, misses)) {
+/* Waits for one word of a mailbox's head, where NONE fills the places of missing events. Events
+ * beyond the head are queued by their place, with step 0. */
+INLINE void collect(const Owner *self, uint box, uint word) {
+  ulong letter = self->mail[box + word];
+  for (uint misses = 0; !is_fresh(self, letter); letter = self->mail[box + word]) {
+    if (!keeps_waiting(self, misses++)) {
       self->group->is_stalled = 1;
       return;
     }
   }
-  const uint count = EVENTS ? (uint)words[0] : 0;
-  const uint first = count ? atomic_add(&self->group->queued[self->parity], count) : 0;
-  if (first + count > QUEUE_SIZE)
-    return;
-  local Event *queue = self->group->queue + first;
-  UNROLLED for (uint i = 0; i < READ_AHEAD; i++) {
-    const bool is_there = i < count && words[1 + i] >> 32 > self->previous_step;
-    const Event event = {is_there ? (uint)words[1 + i] : box + 1 + i,
-                         is_there ? (uint)(words[1 + i] >> 32) : 0};
-    if (i < count)
-      queue[i] = event;
-  }
-  for (uint i = READ_AHEAD; i < count; i++) {
-    const Event event = {box + 1 + i, 0};
-    queue[i] = event;
+  local uint *queued = &self->group->queued[self->parity];
+  const uint low = (uint)letter, head = 1U << self->launch.head_bits;
+  if (READS_EVENTS && word > 0 && low != NONE)
+    queue_event(self, atomic_inc(queued), low, (uint)(letter >> 32));
+  if (READS_EVENTS && word == 0 && low >= head) {
+    const uint first = atomic_add(queued, low + 1 - head);
+    for (uint i = 0; i < low + 1 - head && first + i < QUEUE_SIZE; i++)
+      queue_event(self, first + i, box + head + i, 0);
   }
 }
 
@@ -56,11 +62,14 @@ INLINE void deliver_all(const Owner *self, uint queued) {
             event.step ? as_letter(event.source, event.step) : read_letter(self, event.source),
             member, 1U << bits);
   }
+  if (queued <= QUEUE_SIZE)
+    return;
   /* More than the queue holds: the teams share out the mailboxes, and the events in each. */
-  const uint readers = max(teams / self->launch.owners, 1U);
-  for (uint j = team; queued > QUEUE_SIZE && j < self->launch.owners * readers; j += teams) {
-    const uint box = mailbox(self, self->parity ^ 1, j / readers);
-    for (uint i = j % readers, count = (uint)self->mail[box]; i < count; i += readers)
+  const uint boxes = self->launch.parts, readers = max(teams / boxes, 1U);
+  for (uint j = team; j < boxes * readers; j += teams) {
+    const uint box = last_mailbox(self, PUSHES ? self->id : j / readers);
+    for (uint i = j % readers, count = PUSHES ? queued : (uint)self->mail[box]; i < count;
+         i += readers)
       deliver(self, read_letter(self, box + 1 + i), member, 1U << bits);
   }
 }
@@ -68,16 +77,14 @@ INLINE void deliver_all(const Owner *self, uint queued) {
 INLINE bool begin_epoch(Owner *self) {
   if (!plan_epoch(self))
     return false;
-  for (uint owner = (uint)get_local_id(0); (EVENTS || PEERS) && owner < self->launch.owners;
-       owner += GROUP_SIZE) {
-    collect(self, owner);
-    if (PEERS)
-      FENCE();
-  }
+  const uint bits = self->launch.head_bits;
+  const uint words = (EVENTS || PEERS) && self->step > 0 ? self->launch.owners << bits : 0;
+  for (uint i = (uint)get_local_id(0); i < words; i += GROUP_SIZE)
+    collect(self, last_mailbox(self, i >> bits), i & ((1U << bits) - 1));
   barrier(BOTH_FENCES);
   if (self->group->is_stalled)
     return false;
-  if (EVENTS) {
+  if (READS_EVENTS) {
     deliver_all(self, self->group->queued[self->parity]);
     if (get_local_id(0) == 0)
       self->group->queued[self->parity ^ 1] = 0;
@@ -86,12 +93,51 @@ INLINE bool begin_epoch(Owner *self) {
   return true;
 }
 
+/* An exchange is several times as fast as a read followed by a write to the same place. */
+INLINE sum take_from_ring(RING_SPACE sum *input) {
+#if WIDE_INPUTS
+  RING_SPACE uint *halves = (RING_SPACE uint *)input;
+  return (sum)upsample(atomic_xchg(halves + 1, 0), atomic_xchg(halves, 0));
+#else
+  return atomic_xchg(input, 0);
+#endif
+}
+
+/* Moves the inputs from `first` to `end`, counted from the next step's, out of the ring into local
+ * memory, or back. The work-items that poll mailboxes are the last to be given any. */
+INLINE void move_inputs(const Owner *self, uint first, uint end, bool inwards) {
+#if NEAR_INPUTS
+  const uint count = self->input_count;
+  for (uint i = first + GROUP_SIZE - 1 - (uint)get_local_id(0); i < end; i += GROUP_SIZE) {
+    local sum *near =
+        self->inputs + wrapped(self->near_slot * count + i, self->launch.near_slots * count);
+    RING_SPACE sum *far = self->ring + wrapped(self->slot * count + i, self->launch.slots * count);
+    if (inwards)
+      *near = take_from_ring(far);
+    else
+      *far = *near;
+  }
+#endif
+}
+
+INLINE uint near_size(const Owner *self) {
+  return self->launch.near_slots * self->input_count;
+}
+
 INLINE void end_epoch(Owner *self) {
-  if (PEERS)
-    FENCE();
   barrier(BOTH_FENCES);
-  const uint logged = self->group->logged;
-  if ((EVENTS || PEERS) && get_local_id(0) == GROUP_SIZE - 1)
-    post_count(self, logged);
-  close_epoch(self, logged);
+  const uint count = close_epoch(self, self->group->logged);
+  if (PUSHES) {
+    deliver_all(self, count);
+    barrier(BOTH_FENCES);
+  }
+  const uint word = (uint)get_local_id(0);
+  if ((EVENTS || PEERS) && word >> self->launch.head_bits == 0 && (word == 0 || word > count)) {
+    if (SHARES_MEMORY)
+      FENCE();
+    self->mail[last_mailbox(self, self->id) + word] = as_letter(word ? NONE : count, self->step);
+  }
+  if (FAR_INPUTS)
+    move_inputs(self, near_size(self) - (self->step - self->previous_step) * self->input_count,
+                near_size(self), true);
 }

@@ -49,15 +49,17 @@ INLINE vreal V(gather)(volatile global const real *values, V(uint) indices) {
 }
 
 #if GPU
-/* Clearing only what is not 0 saves bandwidth, but has to wait for the value. */
-INLINE real take(INPUT_SPACE sum *input, bool always_clears) {
+INLINE real take(INPUT_SPACE sum *input) {
+#if NEAR_INPUTS
   const sum total = *input;
-  if (always_clears || total)
-    *input = 0;
+  *input = 0;
   return TO_REAL(total);
+#else
+  return TO_REAL(take_from_ring(input));
+#endif
 }
 #else
-INLINE vreal V(take)(global sum *input, bool always_clears) {
+INLINE vreal V(take)(global sum *input) {
   const V_SUM total = *(global V_SUM *)input;
   *(global V_SUM *)input = 0;
   return TO_REAL(total);
@@ -69,7 +71,7 @@ INLINE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uin
   lanes.reals = counts;
   do {
     const uint lane = WIDTH == 1 ? 0 : popcount(~bits & (bits - 1));
-    const uint extra = (uint)lanes.real_at[lane] - 1, most = NONE >> self->launch.count_shift;
+    const uint extra = (uint)lanes.real_at[lane] - 1, most = (NONE >> self->launch.count_shift) - 1;
     if (extra > most)
       self->alarms->has_burst = 1;
     post(self, (first_source + lane) | min(extra, most) << self->launch.count_shift, step);

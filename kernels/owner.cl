@@ -15,7 +15,8 @@ typedef struct {
   global const uint *restrict row_starts; /* by source and owner */
   global const uint *restrict targets;    /* delay * input_count + input */
   global const sum *restrict weights;
-  INPUT_SPACE sum *inputs; /* by slot and input */
+  RING_SPACE sum *ring;    /* by slot and input */
+  INPUT_SPACE sum *inputs; /* the ring, or its next slots in local memory */
   volatile global ulong *mail;
   volatile global Alarms *alarms;
   global Event *log;
@@ -24,9 +25,10 @@ typedef struct {
   local Group *group;
   Launch launch;
   uint id, input_count, sources;
-  uint step, previous_step, parity, slot, logged;
-  uint end;    /* the last step of the epoch under way */
-  uint posted; /* on a CPU: events so far in that epoch */
+  uint step, previous_step, parity, logged;
+  uint slot, near_slot; /* those of the next step */
+  uint end;             /* the last step of the epoch under way */
+  uint posted;          /* on a CPU: events so far in that epoch */
 } Owner;
 
 typedef struct {
@@ -39,7 +41,8 @@ typedef struct {
 INLINE Clock tick(const Owner *self, Clock clock) {
   clock.step++;
   clock.inputs += self->input_count;
-  if (clock.inputs == self->launch.slots * self->input_count)
+  if (clock.inputs ==
+      (NEAR_INPUTS ? self->launch.near_slots : self->launch.slots) * self->input_count)
     clock.inputs = 0;
   clock.row = NONE;
   if (--clock.countdown == 0) {
@@ -54,8 +57,9 @@ INLINE Clock tick(const Owner *self, Clock clock) {
 INLINE Clock first_tick(const Owner *self) {
   const uint interval = self->launch.interval;
   const uint rows = interval == 1 ? self->step : self->step / interval;
-  const Clock before = {self->step, self->slot * self->input_count, NONE,
-                        (rows + 1 - self->launch.first_row) * self->launch.trace_width,
+  const Clock before = {self->step,
+                        ((NEAR_INPUTS ? self->near_slot : self->slot) - 1) * self->input_count,
+                        NONE, (rows + 1 - self->launch.first_row) * self->launch.trace_width,
                         (rows + 1) * interval - self->step};
   return tick(self, before);
 }
@@ -84,43 +88,68 @@ INLINE void log_event(const Owner *self, uint index, uint source, uint step) {
         as_letter(source, step);
 }
 
-INLINE void add_input(INPUT_SPACE sum *input, sum amount) {
+/* An index into a ring, from one that is less than twice its size. */
+INLINE uint wrapped(uint index, uint size) {
+  return min(index, index - size);
+}
+
+/* Two halves and a carry need no 64-bit atomics. */
+#define ADD_IN_HALVES(space, input, amount)                                                        \
+  do {                                                                                             \
+    space uint *halves = (space uint *)(input);                                                    \
+    const uint low = (uint)(amount), before = atomic_add(halves, low);                             \
+    const uint high = (uint)((amount) >> 32) + (before + low < low);                               \
+    if (high)                                                                                      \
+      atomic_add(halves + 1, high);                                                                \
+  } while (false)
+
+/* `ahead` counts inputs from the first of the next step. */
+INLINE void add_input(const Owner *self, uint ahead, sum amount) {
+#if NEAR_INPUTS
+  const uint near_size = self->launch.near_slots * self->input_count;
+  if (!FAR_INPUTS || ahead < near_size) {
+    local sum *near =
+        self->inputs + wrapped(self->near_slot * self->input_count + ahead, near_size);
+#if WIDE_INPUTS
+    ADD_IN_HALVES(local, near, amount);
+#else
+    atomic_add(near, amount);
+#endif
+    return;
+  }
+#endif
+  RING_SPACE sum *input = self->ring + wrapped(self->slot * self->input_count + ahead,
+                                               self->launch.slots * self->input_count);
 #if !GPU
   *input += amount;
 #elif !WIDE_INPUTS
   atomic_add(input, amount);
-#elif !LOCAL_INPUTS && defined(cl_khr_int64_base_atomics)
+#elif defined(cl_khr_int64_base_atomics)
   atom_add(input, amount);
 #else
-  /* Two halves and a carry need no 64-bit atomics. */
-  INPUT_SPACE uint *halves = (INPUT_SPACE uint *)input;
-  const uint low = (uint)amount, before = atomic_add(halves, low);
-  const uint high = (uint)(amount >> 32) + (before + low < low);
-  if (high)
-    atomic_add(halves + 1, high);
+  ADD_IN_HALVES(RING_SPACE, input, amount);
 #endif
 }
 
 /* Applies every `stride`th of the owner's synapses from an event's source, starting at `first`. */
 INLINE void deliver(const Owner *self, ulong letter, uint first, uint stride) {
-  const uint shift = self->launch.count_shift, slots = self->launch.slots;
+  const uint shift = self->launch.count_shift;
   const uint source = (uint)letter & ((1U << shift) - 1);
   const sum count = (sum)((uint)letter >> shift) + 1;
-  const uint age = self->step - (uint)(letter >> 32);
-  const uint base = (self->slot + (self->slot < age ? slots : 0) - age) * self->input_count;
-  const uint size = slots * self->input_count;
-  global const uint *row = self->row_starts + (size_t)source * self->launch.owners + self->id;
+  const uint elapsed = (self->step + 1 - (uint)(letter >> 32)) * self->input_count;
+  global const uint *row =
+      self->row_starts + (PUSHES ? source : (size_t)source * self->launch.parts + self->id);
   ROLLED for (uint i = row[0] + first, end = row[1]; i < end; i += SYNAPSES_AT_ONCE * stride) {
     uint targets[SYNAPSES_AT_ONCE];
     sum weights[SYNAPSES_AT_ONCE];
     UNROLLED for (uint k = 0; k < SYNAPSES_AT_ONCE; k++) {
       const bool is_there = i + k * stride < end;
-      targets[k] = is_there ? base + self->targets[i + k * stride] : 0;
+      targets[k] = is_there ? self->targets[i + k * stride] : 0;
       weights[k] = is_there && WEIGHTS ? self->weights[i + k * stride] : 1;
     }
     UNROLLED for (uint k = 0; k < SYNAPSES_AT_ONCE; k++) {
       if (i + k * stride < end)
-        add_input(self->inputs + min(targets[k], targets[k] - size), count * weights[k]);
+        add_input(self, targets[k] - elapsed, count * weights[k]);
     }
   }
 }
@@ -136,18 +165,21 @@ INLINE bool plan_epoch(Owner *self) {
   return fits;
 }
 
-/* Tells the other owners that the epoch's events are complete. */
-INLINE void post_count(const Owner *self, uint logged) {
-  self->mail[mailbox(self, self->parity, self->id)] = as_letter(logged - self->logged, self->end);
-}
-
-INLINE void close_epoch(Owner *self, uint logged) {
+/* Ends the epoch, and returns how many events it had. */
+INLINE uint close_epoch(Owner *self, uint logged) {
+  const uint steps = self->end - self->step, count = logged - self->logged;
   if (EVENTS) {
-    self->slot += self->end - self->step;
-    self->slot -= self->slot >= self->launch.slots ? self->launch.slots : 0;
+    self->slot = wrapped(self->slot + steps, self->launch.slots);
+    self->near_slot = wrapped(self->near_slot + steps, self->launch.near_slots);
   }
   self->previous_step = self->step;
   self->step = self->end;
   self->parity ^= 1;
   self->logged = logged;
+  return count;
+}
+
+/* An owner's mailbox for the epoch that ended last. */
+INLINE uint last_mailbox(const Owner *self, uint owner) {
+  return mailbox(self, self->parity ^ 1, owner);
 }

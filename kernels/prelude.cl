@@ -55,10 +55,14 @@ typedef int sum;
 #define AT(type, array, index) (*(global V(type) *)((array) + (index)))
 #endif
 
-#if !GPU
-#define INPUT_SPACE global
-#elif LOCAL_INPUTS
+/* Where the ring of inputs is, and where a step takes its own from. */
+#if GPU
+#define RING_SPACE volatile global
+#else
+#define RING_SPACE global
+#endif
+#if NEAR_INPUTS
 #define INPUT_SPACE local
 #else
-#define INPUT_SPACE volatile global
+#define INPUT_SPACE RING_SPACE
 #endif

@@ -7,9 +7,12 @@
 
 typedef struct {
   uint owners;
-  uint window;    /* steps in an epoch */
-  uint slots;     /* steps in the ring of inputs */
-  uint team_bits; /* 1 << team_bits work-items deliver one spike together */
+  uint parts;  /* of a source's row of synapses: one for each owner, or 1 if senders apply them */
+  uint window; /* steps in an epoch */
+  uint slots;  /* steps in the ring of inputs */
+  uint near_slots; /* of which a work-group keeps the next so many in local memory */
+  uint head_bits;  /* readers take 1 << head_bits words of a mailbox at once */
+  uint team_bits;  /* 1 << team_bits work-items deliver one spike together */
   uint count_shift;
   uint mailbox_size, log_size;               /* in events */
   uint published, published_size, timetable; /* places among the reals */

@@ -3,8 +3,8 @@
 #define WIRING_KERNEL kernel __attribute__((reqd_work_group_size(WIRING_GROUP_SIZE, 1, 1))) void
 
 WIRING_KERNEL wire(global const long *tables, global const Share *shares, global uint *row_starts,
-                   global uint *targets, global sum *weights, uint owners, uint fills, Job job) {
-  Destination to = {&job, tables, shares, row_starts, targets, weights, owners, fills};
+                   global uint *targets, global sum *weights, uint parts, uint fills, Job job) {
+  Destination to = {&job, tables, shares, row_starts, targets, weights, parts, fills};
   const ulong share = (job.items - 1) / get_global_size(0) + 1, first = get_global_id(0) * share;
   ROLLED for (ulong item = first; item < min(first + share, job.items); item++) {
     global const long *listed = tables + job.places + 3 * item;

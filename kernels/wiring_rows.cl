@@ -10,7 +10,7 @@ typedef struct {
   global const Share *shares;
   global uint *row_starts, *targets;
   global sum *weights;
-  uint owners;
+  uint parts;
   bool fills;
 } Destination;
 
@@ -27,6 +27,6 @@ INLINE void connect_cells(Destination *to, uint source, uint target, long weight
   const uint owner = (uint)(place >> 32);
   delay = max(delay + to->job->extra_delay, 1U);
   if (delay <= to->job->longest_delay)
-    add_synapse(to, (ulong)(to->job->first_source + source) * to->owners + owner,
+    add_synapse(to, (ulong)(to->job->first_source + source) * to->parts + (PUSHES ? 0 : owner),
                 delay * to->shares[owner].input_count + (uint)place, weight);
 }

@@ -59,6 +59,8 @@ GPU_SHAPE = "gpu-shape,owners=2,group-size=32"
 GPU_SCHEDULES = [
     f"{GPU_SHAPE},global-inputs",
     f"{GPU_SHAPE},plain-launches",
+    f"{GPU_SHAPE},window=1,near-slots=2",
+    f"{GPU_SHAPE},push",
     f"{GPU_SHAPE},global-inputs,plain-launches",
 ]
 

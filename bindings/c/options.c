@@ -47,6 +47,8 @@ static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
                   {"group-size", &tuning->group_size},
                   {"window", &tuning->window},
                   {"team", &tuning->team},
+                  {"near-slots", &tuning->near_slots},
+                  {"push", &tuning->push},
                   {"global-inputs", &tuning->global_inputs},
                   {"plain-launches", &tuning->plain_launches},
                   {"impatient", &tuning->impatient},

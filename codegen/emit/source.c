@@ -39,7 +39,10 @@ static void emit_settings(GString *source, const Plan *plan) {
   define(source, "PEERS", plan->has_peers);
   define(source, "WEIGHTS", plan->has_weights);
   define(source, "WIDE_INPUTS", plan->has_wide_inputs);
-  define(source, "LOCAL_INPUTS", plan->has_local_inputs);
+  const Launch *launch = &plan->program->launch;
+  define(source, "NEAR_INPUTS", launch->near_slots > 0);
+  define(source, "FAR_INPUTS", launch->near_slots > 0 && launch->near_slots < launch->slots);
+  define(source, "PUSHES", plan->pushes);
   define_suffix(source, "WIDE", "", target->vector_width);
   g_string_append_printf(source, "#define FENCE() %s\n",
                          target->fence ? target->fence : "mem_fence(CLK_GLOBAL_MEM_FENCE)");

@@ -153,7 +153,7 @@ static bool size_exchange(Layout *layout, GError **error) {
   Program *program = plan->program;
   Launch *launch = &program->launch;
   uint64_t inputs = 0;
-  for (uint32_t i = 0; i < launch->owners; i++)
+  for (uint32_t i = 0; i < launch->parts; i++)
     plan->shares[i].inputs =
         reserve(&inputs, (uint64_t)plan->shares[i].input_count * launch->slots, ALIGNMENT);
   if (inputs >= UINT32_MAX || layout->sources >= INT32_MAX)

@@ -127,7 +127,10 @@ static uint64_t padded_cells(const Kind *kind) {
 /* Coupled groups must all be resident, so there is at most one for each compute unit. */
 static uint64_t cells_per_group(const Plan *plan) {
   const Target *target = &plan->target;
-  const unsigned groups = target->tuning.owners ? target->tuning.owners : target->compute_units;
+  /* A multiple of 8 lets the words of all mailboxes' heads fit one work-group more often. */
+  const unsigned units =
+      target->compute_units > 64 ? target->compute_units / 8 * 8 : target->compute_units;
+  const unsigned groups = target->tuning.owners ? target->tuning.owners : units;
   uint64_t cells = 0;
   FOR_EACH (const Kind, kind, plan->kinds)
     cells += padded_cells(kind);
@@ -195,7 +198,7 @@ static bool count_shares(Plan *plan, GError **error) {
   plan->shares = ARENA_NEW(plan->arena, Share, launch->owners);
   FOR_EACH (Tile, tile, plan->tiles) {
     Share *share = &plan->shares[tile->owner];
-    uint64_t count = share->input_count;
+    uint64_t count = plan->shares[plan->pushes ? 0 : tile->owner].input_count;
     FOR_EACH (const Array, array, tile->kind->tape->arrays) {
       if (array->kind != ARRAY_INPUTS)
         continue;
@@ -207,10 +210,30 @@ static bool count_shares(Plan *plan, GError **error) {
       return FAIL(error, ERROR_MEMORY,
                   "%" G_GUINT64_FORMAT " inputs with delays of up to %u steps need too much memory",
                   count, launch->slots);
-    share->input_count = (uint32_t)count;
+    plan->shares[plan->pushes ? 0 : tile->owner].input_count = (uint32_t)count;
     share->sources += (uint32_t)sources_in(tile);
   }
+  for (uint32_t i = 0; plan->pushes && i < launch->owners; i++)
+    plan->shares[i].input_count = plan->shares->input_count;
   return true;
+}
+
+/* Local memory holds as many of the next steps' inputs as fit, and a queue of events. */
+static void share_local_memory(Plan *plan, uint32_t inputs) {
+  Program *program = plan->program;
+  Launch *launch = &program->launch;
+  const size_t slot_bytes = (size_t)MAX(inputs, 1) * (plan->has_wide_inputs ? 8 : 4);
+  const size_t taken = LEAST_QUEUE * sizeof(Event) + RESERVED_LOCAL_BYTES;
+  const size_t room = plan->target.local_bytes - MIN(taken, plan->target.local_bytes);
+  const uint32_t most = plan->target.tuning.near_slots ? plan->target.tuning.near_slots : NONE;
+  const uint32_t slots = (uint32_t)MIN(room / slot_bytes, MIN(launch->slots, most));
+  if (plan->has_events && slots >= launch->window && !plan->pushes &&
+      !plan->target.tuning.global_inputs && program->schedule != SCHEDULE_PLAIN)
+    launch->near_slots = slots;
+  program->local_bytes = launch->near_slots * slot_bytes;
+  while (plan->has_events && plan->queue_size < LONGEST_QUEUE &&
+         program->local_bytes + (2 * plan->queue_size - LEAST_QUEUE) * sizeof(Event) <= room)
+    plan->queue_size *= 2;
 }
 
 static void size_exchange(Plan *plan) {
@@ -226,26 +249,35 @@ static void size_exchange(Plan *plan) {
   launch->mailbox_size = ((plan->has_events ? worst : 0) / 16 + 1) * 16;
   launch->log_size =
       worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / launch->owners);
-  const size_t bytes = (size_t)inputs * launch->slots * (plan->has_wide_inputs ? 8 : 4);
-  plan->has_local_inputs =
-      plan->target.is_gpu && !plan->target.tuning.global_inputs &&
-      program->schedule != SCHEDULE_PLAIN &&
-      bytes + LEAST_QUEUE * sizeof(Event) + RESERVED_LOCAL_BYTES <= plan->target.local_bytes;
-  program->local_bytes = plan->has_local_inputs ? bytes : 0;
-  plan->queue_size = plan->target.is_gpu && plan->has_events ? LONGEST_QUEUE : LEAST_QUEUE;
-  while (plan->queue_size > LEAST_QUEUE &&
-         program->local_bytes + plan->queue_size * sizeof(Event) + RESERVED_LOCAL_BYTES >
-             plan->target.local_bytes)
-    plan->queue_size /= 2;
+  if (plan->target.is_gpu)
+    share_local_memory(plan, inputs);
+}
+
+/* Reading every spike of every owner does not pay where most of them have no synapse on its cells.
+ */
+static void choose_delivery(Plan *plan, double sources) {
+  Launch *launch = &plan->program->launch;
+  const Target *target = &plan->target;
+  const bool has_short_rows = plan->synapse_count < 2 * sources * launch->owners &&
+                              sources * firing_share(plan) > plan->program->group_size;
+  plan->pushes = target->is_gpu && plan->has_events && (has_short_rows || target->tuning.push);
+  launch->parts = plan->pushes ? 1 : launch->owners;
+  /* One owner may push into the ring while another is still an epoch behind. */
+  launch->slots += plan->pushes ? launch->window : 0;
+  const double events = sources * firing_share(plan) / MAX(launch->owners, 1);
+  launch->head_bits = !plan->has_events || plan->pushes                                 ? 0
+                      : events > 1.5 && launch->owners * 8 <= plan->program->group_size ? 3
+                                                                                        : 2;
 }
 
 /* A team is about as large as a row is long, or larger if that would leave work-items idle. */
 static unsigned team_bits(const Plan *plan, double sources) {
   const Program *program = plan->program;
-  const double row = plan->synapse_count / sources / program->launch.owners;
-  const double spare = program->group_size / (sources * firing_share(plan));
+  const double row = plan->synapse_count / sources / program->launch.parts;
+  const double spare = program->group_size /
+                       (sources * firing_share(plan) / (plan->pushes ? program->launch.owners : 1));
   const double team =
-      plan->target.tuning.team ? plan->target.tuning.team : CLAMP(spare, 1.2 * row, 4 * row);
+      plan->target.tuning.team ? plan->target.tuning.team : CLAMP(spare, 0.6 * row, 4 * row);
   return (unsigned)ilogb(CLAMP(team, 1, 32));
 }
 
@@ -262,6 +294,8 @@ bool plan_owners(Plan *plan, GError **error) {
   else
     share_among_cores(plan);
   program->schedule = schedule_for(plan);
+  plan->queue_size = LEAST_QUEUE;
+  choose_delivery(plan, (double)sources);
   launch->team_bits = team_bits(plan, (double)sources);
   if (!count_shares(plan, error))
     return false;

@@ -92,7 +92,8 @@ typedef struct Plan {
   unsigned queue_size;    /* events that a work-group can line up for delivery */
   bool has_rules;
   bool has_events, has_peers;
-  bool has_weights, has_wide_inputs, has_local_inputs;
+  bool has_weights, has_wide_inputs;
+  bool pushes; /* owners apply their own spikes to all cells, in one ring of inputs */
 } Plan;
 
 static inline Seat plan_seat(const Plan *plan, const Group *group, uint32_t element) {

@@ -21,9 +21,8 @@ static const Tile *tile_of(Sorter *sorter, const Synapse *synapse) {
 }
 
 static size_t row_of(const Sorter *sorter, const Synapse *synapse, const Tile *tile) {
-  return (size_t)(synapse->sources->base + synapse->source_position) *
-             sorter->plan->program->launch.owners +
-         tile->owner;
+  const size_t source = synapse->sources->base + synapse->source_position;
+  return sorter->plan->pushes ? source : source * sorter->plan->program->launch.parts + tile->owner;
 }
 
 static void count_synapse(const Synapse *synapse, void *user) {
@@ -121,7 +120,7 @@ static void write_jobs(Sorter *sorter, Arena *arena) {
     Job job = job_for(plan->graph, projection_index, unit, &sorter->tables);
     job.places = places_of(sorter, &synapse, places);
     job.first_source = synapse.sources->base + synapse.first_source;
-    job.longest_delay = program->launch.slots;
+    job.longest_delay = program->launch.slots - (plan->pushes ? program->launch.window : 0);
     program->jobs[program->job_count++] = job;
   }
   program->tables.size = values->len * sizeof(int64_t);
@@ -132,7 +131,7 @@ bool plan_synapses(Plan *plan, GError **error) {
   if (!plan->has_events)
     return true;
   Program *program = plan->program;
-  const size_t rows = (size_t)program->source_count * program->launch.owners;
+  const size_t rows = (size_t)program->source_count * program->launch.parts;
   program->buffers[BUFFER_ROW_STARTS].size = (rows + 1) * sizeof(uint32_t);
   program->buffers[BUFFER_TARGETS].size = plan->synapse_count * sizeof(uint32_t);
   program->buffers[BUFFER_WEIGHTS].size =

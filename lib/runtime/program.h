@@ -14,7 +14,7 @@ typedef struct {
   unsigned no_merging, no_inlining;
   unsigned gpu_shape; /* a GPU's kernel, on any device */
   unsigned owners, group_size, window, team;
-  unsigned global_inputs;
+  unsigned global_inputs, near_slots, push;
   unsigned plain_launches;
   unsigned impatient; /* owners never wait for each other */
   unsigned small_log; /* room for just one epoch's events */

@@ -98,7 +98,7 @@ static bool check_alarms(Stepper *stepper, GError **error) {
   Engine *engine = stepper->engine;
   if (engine->alarms->has_burst)
     return FAIL(error, ERROR_UNSUPPORTED, "a cell fires more than %u times in one step",
-                (NONE >> engine->program->launch.count_shift) + 1);
+                NONE >> engine->program->launch.count_shift);
   if (engine->alarms->has_fault)
     engine_read_fault(engine, &stepper->stepping->fault, error);
   return !engine->alarms->has_fault;

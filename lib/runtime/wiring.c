@@ -38,7 +38,7 @@ static void run_jobs(Wiring *wiring, cl_uint fills) {
                                   BUFFER(buffers[BUFFER_ROW_STARTS]),
                                   BUFFER(buffers[BUFFER_TARGETS]),
                                   BUFFER(buffers[BUFFER_WEIGHTS]),
-                                  ARGUMENT(program->launch.owners),
+                                  ARGUMENT(program->launch.parts),
                                   ARGUMENT(fills),
                                   ARGUMENT(program->jobs[i])};
     launch(wiring, wiring->wire, arguments, G_N_ELEMENTS(arguments));
