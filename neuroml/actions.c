@@ -21,6 +21,21 @@ static void write_transition(Prototype *prototype, Instance *part, int regime, L
   write_actions(prototype, part, part->type->regimes.items[regime], "OnEntry", block);
 }
 
+/* An event that has a weight lends it to the receiver's Property of that name, for its handler. */
+static void write_receipt(Prototype *prototype, const Wire *wire, const Expr *weight, List *block) {
+  const Quantity *property = type_quantity(wire->target->type, "weight");
+  if (weight && (!property || property->kind != QUANTITY_PROPERTY)) {
+    error_set(&prototype->error, ERROR_MODEL, wire->target->component->node->at,
+              "this gets weighted events, so its type needs the Property 'weight'");
+    return;
+  }
+  const Expr **slot = weight ? &wire->target->quantities[property->index] : &weight;
+  const Expr *own = *slot;
+  *slot = weight;
+  write_handler(prototype, wire->target, wire->target_port, block);
+  *slot = own;
+}
+
 static void write_event(Prototype *prototype, Instance *part, const Node *event, List *block) {
   const Node *port = type_port(part->type, node_get(event, "port"), "out");
   if (node_get(event, "count"))
@@ -29,12 +44,17 @@ static void write_event(Prototype *prototype, Instance *part, const Node *event,
                              .value = variable_formula(prototype, part, event, "count")})
                  ->body;
   add(prototype, block, (Statement){STATEMENT_EMIT, .target = prototype_port(part, port)});
+  const Expr *weight =
+      node_get(event, "weight") ? variable_formula(prototype, part, event, "weight") : NULL;
+  if (weight && part->wires.count == 0)
+    error_set(&prototype->error, ERROR_UNSUPPORTED, event->at,
+              "only an event between the parts of one component can have a weight");
   if (++prototype->event_depth > LONGEST_EVENT_CHAIN)
     error_set(&prototype->error, ERROR_MODEL, event->at,
               "this event goes round a loop of connections with no delay");
   FOR_EACH (const Wire, wire, part->wires)
     if (wire->port == port && !prototype->error)
-      write_handler(prototype, wire->target, wire->target_port, block);
+      write_receipt(prototype, wire, weight, block);
   prototype->event_depth--;
 }
 

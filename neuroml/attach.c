@@ -59,6 +59,15 @@ Attached *attach(Attacher *attacher, const Component *component, Place site,
   *attached = (Attached){graph_add_group(document->graph, shape, error), prototype, slot};
   if (!attached->group || !bind_contributions(document, attached, error))
     return NULL;
+  const Node *post = type_port(component->type, "post", "in");
+  const Instance *cell = site.population->prototype->root;
+  const Node *spike = post ? type_require_port(cell->type, NULL, "out", at, error) : NULL;
+  if (post && !spike)
+    return NULL;
+  if ((attached->group->hears_cell = post != NULL)) {
+    attached->group->cell_port = prototype_port(cell, spike);
+    attached->group->post_port = prototype_port(prototype->root, post);
+  }
   list_add(document->arena, &site.population->attached, attached);
   return attached;
 }

@@ -78,7 +78,7 @@ static void add_top_level(Document *document, const Node *node, GError **error) 
   else if (node_is(node, "Unit"))
     define(document->units, node, "symbol", error);
   else if (node_is(node, "Constant"))
-    define(document->constants, node, "name", error);
+    define(document->constants, node, node_get(node, "symbol") ? "symbol" : "name", error);
   else if (node_is(node, "ComponentType"))
     define(document->type_nodes, node, "name", error);
   else if (node_is(node, "Target") || node_is(node, "DefaultRun")) {
@@ -101,10 +101,8 @@ static Node *open_root(Reading *reading, const Node *element, GError **error) {
               element->tag);
     return NULL;
   }
-  if (is_neuroml && document->include_depth == 1) {
-    document->is_neuroml = true;
+  if (is_neuroml && document->include_depth == 1)
     include_neuroml_types(document, error);
-  }
   return reading->root = node_keep(document->arena, element);
 }
 
@@ -148,7 +146,7 @@ static bool read_file(Document *document, const char *path, GError **error) {
   list_add(arena, &document->graph->sources, arena_copy(arena, &source, sizeof source));
   if (source.is_text)
     return document_add_text(document, name, NULL, error);
-  document->is_neuroml |= document->include_depth == 1;
+
   return include_neuroml_types(document, error) && hdf5_network_read(document, name, error);
 }
 
@@ -223,6 +221,7 @@ Document *document_read(Graph *graph, const char *path, const Settings *settings
       .graph = graph,
       .arena = arena,
       .settings = settings,
+      .path = arena_strdup(arena, path),
       .dimensions = arena_dictionary(arena),
       .units = arena_dictionary(arena),
       .constants = arena_dictionary(arena),

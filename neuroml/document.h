@@ -9,6 +9,7 @@ typedef struct {
   Graph *graph;
   Arena *arena; /* the graph's */
   const Settings *settings;
+  const char *path; /* of the main file */
   Method method;
   GRand *random; /* for values drawn while the network is built */
 
@@ -16,7 +17,7 @@ typedef struct {
   GHashTable *dimensions, *units, *constants, *type_nodes, *component_nodes;
   List components; /* Node: the top-level ones, in order */
   const Node *target;
-  bool is_neuroml;  /* the main file is not LEMS */
+
   List populations; /* Population, as the network is built */
 
   GHashTable *types;    /* Type, by name, once it is used */

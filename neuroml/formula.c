@@ -101,7 +101,19 @@ static const Expr *apply(Parser *parser, int op, const Expr *x) {
   }
 }
 
+static const Expr *parse_extreme(Parser *parser, bool is_least) {
+  if (++parser->depth > DEEPEST_NESTING)
+    return fail(parser, "brackets are nested too deeply");
+  const Expr *a = parse_logic(parser);
+  parser->depth--;
+  const Expr *b = accept(parser, ",") ? parse_group(parser) : fail(parser, "expected ','");
+  return expr_select(parser->pool, combine(parser, OP_LESS, a, b), is_least ? a : b,
+                     is_least ? b : a);
+}
+
 static const Expr *parse_call(Parser *parser, const char *name) {
+  if (has_word("min max", name))
+    return parse_extreme(parser, g_str_equal(name, "min"));
   Suggestion near = {.wanted = name};
   for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
     if (g_str_equal(name, functions[i].name))

@@ -20,12 +20,22 @@ static const Node *run_element(const Type *type) {
   return type->simulation ? node_child(type->simulation, "Run") : NULL;
 }
 
-/* The only top-level component that `wanted` accepts, which may be none. */
+static bool is_in_main_file(const Document *document, const Component *component) {
+  return g_str_equal(component->node->at.file, document->path);
+}
+
+/* The only top-level component that `wanted` accepts, which may be none. One in the main file
+ * outranks those of included files. */
 static bool find_only(Document *document, bool (*wanted)(const Type *), const char *what,
                       const Component **found, GError **error) {
+  bool main_has_one = false;
   FOR_EACH (const Node, node, document->components) {
     const Component *component = component_of(document, node, error);
-    if (!wanted(component->type))
+    main_has_one |= wanted(component->type) && is_in_main_file(document, component);
+  }
+  FOR_EACH (const Node, node, document->components) {
+    const Component *component = component_of(document, node, error);
+    if (!wanted(component->type) || (main_has_one && !is_in_main_file(document, component)))
       continue;
     if (*found)
       return FAIL_MODEL(error, node->at,
@@ -83,7 +93,7 @@ static bool read_recommended(const Document *document, const Component *network,
   return true;
 }
 
-static bool find_run(Document *document, const char *path, Run *run, GError **error) {
+static bool find_run(Document *document, Run *run, GError **error) {
   const Node *target = document->target;
   if (target) {
     const char *id = node_require(target, "component", error);
@@ -96,7 +106,8 @@ static bool find_run(Document *document, const char *path, Run *run, GError **er
   if (!find_only(document, is_network, "network", &run->target, error))
     return false;
   if (!run->target)
-    return FAIL_MODEL(error, ((Position){path, 0}), "there is no <network> or <Simulation> to run");
+    return FAIL_MODEL(error, ((Position){document->path, 0}),
+                      "there is no <network> or <Simulation> to run");
   run->at = run->target->node->at;
   return read_recommended(document, run->target, "recommended_duration_ms", &run->duration,
                           error) &&
@@ -181,7 +192,7 @@ const Document *neuroml_load(Graph *graph, const char *path, const Settings *set
     if (!component_of(document, node, error))
       return NULL;
   Run run = {.duration = default_duration, .dt = default_dt};
-  if (!find_run(document, path, &run, error) || !set_clock(document, &run, error) ||
+  if (!find_run(document, &run, error) || !set_clock(document, &run, error) ||
       !set_method(document, &run, error) || !set_seed(document, &run, error))
     return NULL;
   Instance *root = network_build(document, run.target, error);

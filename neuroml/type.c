@@ -54,7 +54,7 @@ const Quantity *type_exposed(const Type *type, const char *name) {
 const Node *type_port(const Type *type, const char *name, const char *direction) {
   FOR_EACH (const Node, member, type->members)
     if (node_is(member, "EventPort") && !g_strcmp0(node_get(member, "direction"), direction) &&
-        (!name || g_str_equal(member_name(member), name)))
+        (name ? g_str_equal(member_name(member), name) : !g_str_equal(member_name(member), "post")))
       return member;
   return NULL;
 }

@@ -55,7 +55,8 @@ const Quantity *type_quantity(const Type *type, const char *name);
 /* By the name that others use: an exposure, or else as above. */
 const Quantity *type_exposed(const Type *type, const char *name);
 
-/* The port `name`, or with NULL the first port, of direction "in" or "out". NULL if none. */
+/* The port `name`, or with NULL the first port but "post", of direction "in" or "out". NULL if
+ * none. */
 const Node *type_port(const Type *type, const char *name, const char *direction);
 
 /* As type_port, where there must be one. */

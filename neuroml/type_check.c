@@ -34,7 +34,7 @@ static const struct {
     {"OnEvent", "port", "StateAssignment EventOut Transition"},
     {"OnCondition", "test", "StateAssignment EventOut Transition"},
     {"StateAssignment", "variable value", ""},
-    {"EventOut", "port count", ""},
+    {"EventOut", "port count weight", ""},
     {"Transition", "regime", ""},
     {"KineticScheme",
      "name nodes stateVariable edges edgeSource edgeTarget forwardRate reverseRate dependency step",
@@ -108,6 +108,7 @@ static Measure measure_of(Checker *checker, const Expr *formula) {
   case OP_SQRT:
     return measure_of_power(checker, of[0], expr_literal(checker->document->formulas, 0.5));
   case OP_ABS: return of[0];
+  case OP_SELECT: return agree(checker, of[1], of[2], "the arguments of min or max");
   case OP_POISSON:
     if (!node_is(checker->node, "EventOut") &&
         !(node_is(checker->node, "StateAssignment") &&
@@ -180,6 +181,8 @@ static void check_transition(Checker *checker) {
 }
 
 static void check_meaning(Checker *checker, const Node *node) {
+  if (node_get(node, "weight"))
+    check_formula(checker, "weight", MEASURE(DIMENSIONLESS));
   if (node_get(node, "count"))
     check_formula(checker, "count", MEASURE(DIMENSIONLESS));
   if (node_is(node, "DerivedVariable") || node_is(node, "DerivedParameter")) {

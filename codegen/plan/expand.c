@@ -80,10 +80,26 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
   return true;
 }
 
+/* Sends each synapse the spikes of its own cell. */
+static void add_feedback(Plan *plan, Graph *graph, const Group *group) {
+  const Projection feedback = {group->at,
+                               group->host,
+                               group,
+                               group->cell_port,
+                               group->post_port,
+                               group->count,
+                               .sources = group->cells};
+  list_add(graph->arena, &graph->projections, arena_copy(graph->arena, &feedback, sizeof feedback));
+  plan->usages[group->host->mechanism->id].is_heard[group->cell_port] = true;
+}
+
 bool plan_expansion(Plan *plan, Graph *graph, GError **error) {
   FOR_EACH (const Projection, projection, graph->projections)
     if (projection->rule && merging_of(plan, projection->target) == MERGE_NEVER &&
         !expand(graph, projection_index, error))
       return false;
+  FOR_EACH (const Group, group, graph->groups)
+    if (group->hears_cell && group->count > 0)
+      add_feedback(plan, graph, group);
   return true;
 }

@@ -117,7 +117,7 @@ Merging merging_of(Plan *plan, const Group *group) {
   FOR_EACH (const Contribution, contribution, group->contributions)
     if (mechanism_variable(group->host->mechanism, contribution->gathered)->role == ROLE_PRODUCT)
       return MERGE_NEVER;
-  if (group->peer || plan->target.tuning.no_merging)
+  if (group->peer || group->hears_cell || plan->target.tuning.no_merging)
     return MERGE_NEVER;
   const char *binding = binding_of(plan->arena, group);
   void *merging = NULL;

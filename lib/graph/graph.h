@@ -35,7 +35,9 @@ struct Group {
   const uint32_t *cells;
   bool is_pooled;     /* each element stands for all the synapses that rules put on its cell */
   List contributions; /* Contribution */
-  const Group *peer;  /* element i is joined to its element i */
+  bool hears_cell;    /* the cell's output port `cell_port` feeds its input port `post_port` */
+  unsigned cell_port, post_port;
+  const Group *peer; /* element i is joined to its element i */
 };
 
 static inline double group_parameter(const Group *group, unsigned variable, uint32_t element) {

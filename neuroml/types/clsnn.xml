@@ -104,23 +104,21 @@
 
   <ComponentType name="poissonDrive" extends="basePointCurrent">
     <Parameter name="rate" dimension="per_time"/>
-    <Property name="synapseWeight" dimension="none" defaultValue="1"/>
+    <Property name="weight" dimension="none" defaultValue="1"/>
     <ComponentReference name="synapse" type="baseSynapse"/>
     <Requirement name="dt" dimension="time"/>
     <EventPort name="spike" direction="out"/>
     <Dynamics>
       <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
       <OnCondition test="dt .gt. 0">
-        <EventOut port="spike" count="poisson(rate * dt)"/>
+        <EventOut port="spike" count="poisson(rate * dt)" weight="weight"/>
       </OnCondition>
     </Dynamics>
     <Structure>
       <ChildInstance component="synapse"/>
       <With instance="this" as="drive"/>
       <With instance="./synapse" as="target"/>
-      <EventConnection from="drive" to="target">
-        <Assign property="weight" value="synapseWeight"/>
-      </EventConnection>
+      <EventConnection from="drive" to="target"/>
     </Structure>
   </ComponentType>
 
@@ -152,6 +150,173 @@
         <StateAssignment variable="i"
             value="mean + kept * (i - mean) + gaussian(sd * sqrt(1 - kept^2))"/>
       </OnCondition>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- Plasticity. Each of these passes its events on to `synapse`, with the weight `w`. -->
+
+  <ComponentType name="basePlasticSynapse" extends="baseSynapse">
+    <Property name="weight" dimension="none" defaultValue="1"/>
+    <ComponentReference name="synapse" type="baseSynapse"/>
+    <Exposure name="w" dimension="none"/>
+    <EventPort name="relay" direction="out"/>
+    <Structure>
+      <ChildInstance component="synapse"/>
+      <With instance="this" as="rule"/>
+      <With instance="./synapse" as="target"/>
+      <EventConnection from="rule" to="target"/>
+    </Structure>
+  </ComponentType>
+
+  <!-- The port `post` gets the spikes of the cell that the synapse is on. -->
+  <ComponentType name="baseLearningSynapse" extends="basePlasticSynapse">
+    <Parameter name="wMax" dimension="none"/>
+    <EventPort name="post" direction="in"/>
+  </ComponentType>
+
+  <!-- Song, Miller and Abbott (2000). -->
+  <ComponentType name="additiveStdpSynapse" extends="baseLearningSynapse">
+    <Parameter name="aPlus" dimension="none"/>
+    <Parameter name="aMinus" dimension="none"/>
+    <Parameter name="tauPlus" dimension="time"/>
+    <Parameter name="tauMinus" dimension="time"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <StateVariable name="x" dimension="none"/>
+      <StateVariable name="y" dimension="none"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <TimeDerivative variable="x" value="-x / tauPlus"/>
+      <TimeDerivative variable="y" value="-y / tauMinus"/>
+      <OnStart>
+        <StateAssignment variable="w" value="weight"/>
+      </OnStart>
+      <OnEvent port="in">
+        <StateAssignment variable="w" value="max(0, w - aMinus * y)"/>
+        <StateAssignment variable="x" value="x + 1"/>
+        <EventOut port="relay" weight="w"/>
+      </OnEvent>
+      <OnEvent port="post">
+        <StateAssignment variable="w" value="min(wMax, w + aPlus * x)"/>
+        <StateAssignment variable="y" value="y + 1"/>
+      </OnEvent>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- Each change is in proportion to the distance from its bound. -->
+  <ComponentType name="softBoundStdpSynapse" extends="baseLearningSynapse">
+    <Parameter name="aPlus" dimension="none"/>
+    <Parameter name="aMinus" dimension="none"/>
+    <Parameter name="tauPlus" dimension="time"/>
+    <Parameter name="tauMinus" dimension="time"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <StateVariable name="x" dimension="none"/>
+      <StateVariable name="y" dimension="none"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <TimeDerivative variable="x" value="-x / tauPlus"/>
+      <TimeDerivative variable="y" value="-y / tauMinus"/>
+      <OnStart>
+        <StateAssignment variable="w" value="weight"/>
+      </OnStart>
+      <OnEvent port="in">
+        <StateAssignment variable="w" value="max(0, w - aMinus * w * y)"/>
+        <StateAssignment variable="x" value="x + 1"/>
+        <EventOut port="relay" weight="w"/>
+      </OnEvent>
+      <OnEvent port="post">
+        <StateAssignment variable="w" value="min(wMax, w + aPlus * (wMax - w) * x)"/>
+        <StateAssignment variable="y" value="y + 1"/>
+      </OnEvent>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- Pfister and Gerstner (2006), all to all. -->
+  <ComponentType name="tripletStdpSynapse" extends="baseLearningSynapse">
+    <Parameter name="a2Plus" dimension="none"/>
+    <Parameter name="a3Plus" dimension="none"/>
+    <Parameter name="a2Minus" dimension="none"/>
+    <Parameter name="a3Minus" dimension="none"/>
+    <Parameter name="tauPlus" dimension="time"/>
+    <Parameter name="tauX" dimension="time"/>
+    <Parameter name="tauMinus" dimension="time"/>
+    <Parameter name="tauY" dimension="time"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <StateVariable name="r1" dimension="none"/>
+      <StateVariable name="r2" dimension="none"/>
+      <StateVariable name="o1" dimension="none"/>
+      <StateVariable name="o2" dimension="none"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <TimeDerivative variable="r1" value="-r1 / tauPlus"/>
+      <TimeDerivative variable="r2" value="-r2 / tauX"/>
+      <TimeDerivative variable="o1" value="-o1 / tauMinus"/>
+      <TimeDerivative variable="o2" value="-o2 / tauY"/>
+      <OnStart>
+        <StateAssignment variable="w" value="weight"/>
+      </OnStart>
+      <OnEvent port="in">
+        <StateAssignment variable="w" value="max(0, w - o1 * (a2Minus + a3Minus * r2))"/>
+        <StateAssignment variable="r1" value="r1 + 1"/>
+        <StateAssignment variable="r2" value="r2 + 1"/>
+        <EventOut port="relay" weight="w"/>
+      </OnEvent>
+      <OnEvent port="post">
+        <StateAssignment variable="w" value="min(wMax, w + r1 * (a2Plus + a3Plus * o2))"/>
+        <StateAssignment variable="o1" value="o1 + 1"/>
+        <StateAssignment variable="o2" value="o2 + 1"/>
+      </OnEvent>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- Vogels et al. (2011). -->
+  <ComponentType name="inhibitoryStdpSynapse" extends="baseLearningSynapse">
+    <Parameter name="learningRate" dimension="none"/>
+    <Parameter name="targetRate" dimension="per_time"/>
+    <Parameter name="tau" dimension="time"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <StateVariable name="x" dimension="none"/>
+      <StateVariable name="y" dimension="none"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <TimeDerivative variable="x" value="-x / tau"/>
+      <TimeDerivative variable="y" value="-y / tau"/>
+      <OnStart>
+        <StateAssignment variable="w" value="weight"/>
+      </OnStart>
+      <OnEvent port="in">
+        <StateAssignment variable="w"
+            value="min(wMax, max(0, w + learningRate * (y - 2 * targetRate * tau)))"/>
+        <StateAssignment variable="x" value="x + 1"/>
+        <EventOut port="relay" weight="w"/>
+      </OnEvent>
+      <OnEvent port="post">
+        <StateAssignment variable="w" value="min(wMax, w + learningRate * x)"/>
+        <StateAssignment variable="y" value="y + 1"/>
+      </OnEvent>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- Tsodyks, Pawelzik and Markram (1998), without the inactive state. -->
+  <ComponentType name="tsodyksMarkramSynapse" extends="basePlasticSynapse">
+    <Parameter name="U" dimension="none"/>
+    <Parameter name="tauRec" dimension="time"/>
+    <Parameter name="tauFac" dimension="time"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <StateVariable name="x" dimension="none"/>
+      <StateVariable name="u" dimension="none"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <TimeDerivative variable="x" value="(1 - x) / tauRec"/>
+      <TimeDerivative variable="u" value="-u / tauFac"/>
+      <OnStart>
+        <StateAssignment variable="x" value="1"/>
+      </OnStart>
+      <OnEvent port="in">
+        <StateAssignment variable="u" value="u + U * (1 - u)"/>
+        <StateAssignment variable="w" value="weight * u * x"/>
+        <StateAssignment variable="x" value="x - u * x"/>
+        <EventOut port="relay" weight="w"/>
+      </OnEvent>
     </Dynamics>
   </ComponentType>
 </Lems>

@@ -1,0 +1,107 @@
+"""Plastic synapses against the closed-form window and plain calculations, weight by weight."""
+
+import numpy as np
+import pytest
+from modelling import DT, element, lems, network, projection, recording, spike_array
+
+STEPS = 1500
+TAU_PLUS, TAU_MINUS, TAU_SLOW = 170, 340, 1000  # in steps
+TAUS = {"tauPlus": f"{TAU_PLUS * DT}s", "tauMinus": f"{TAU_MINUS * DT}s"}
+SLOW = f"{TAU_SLOW * DT}s"
+PAIR = {"aPlus": 0.1, "aMinus": 0.12, **TAUS, "wMax": 1.2}
+RULES = {
+    "additiveStdpSynapse": PAIR,
+    "softBoundStdpSynapse": PAIR,
+    "tripletStdpSynapse": {
+        **{"a2Plus": 0.01, "a3Plus": 0.02, "a2Minus": 0.03, "a3Minus": 0.004},
+        **{**TAUS, "tauX": SLOW, "tauY": SLOW, "wMax": 1.2},
+    },
+    "inhibitoryStdpSynapse": {"learningRate": 0.02, "targetRate": "20Hz", "tau": SLOW, "wMax": 1.2},
+    "tsodyksMarkramSynapse": {"U": 0.2, "tauRec": SLOW, "tauFac": TAUS["tauPlus"]},
+}
+# It fires at the listed times, and adds up the current that it gets.
+TARGET = """<ComponentType name="target" extends="spikeArray">
+  <Attachments name="synapses" type="basePointCurrent"/><Exposure name="iSyn" dimension="current"/>
+  <Dynamics><DerivedVariable name="iSyn" dimension="current" exposure="iSyn"
+  select="synapses[*]/i" reduce="add"/><OnEvent port="in"><EventOut port="spike"/></OnEvent>
+  </Dynamics></ComponentType><expCurrentSynapse id="sink" ibase="1A" tauDecay="1e12s"/>"""
+
+
+def trace(spikes, now, tau):
+    return sum(np.exp((step - now) / tau) for step in spikes)
+
+
+def changed(rule, w, now, is_pre, pre, post):
+    """The weight after a spike, given the earlier spikes on both sides."""
+    x, y = trace(pre, now, TAU_PLUS), trace(post, now, TAU_MINUS)
+    slow_x, slow_y = trace(pre, now, TAU_SLOW), trace(post, now, TAU_SLOW)
+    change = {
+        "additiveStdpSynapse": -0.12 * y if is_pre else 0.1 * x,
+        "softBoundStdpSynapse": -0.12 * w * y if is_pre else 0.1 * (1.2 - w) * x,
+        "tripletStdpSynapse": -y * (0.03 + 0.004 * slow_x)
+        if is_pre
+        else x * (0.01 + 0.02 * slow_y),
+        "inhibitoryStdpSynapse": 0.02 * (slow_y - 4 if is_pre else slow_x),
+    }[rule]
+    return np.clip(w + change, 0, 1.2)
+
+
+def learned(rule, w, pre, post):
+    """The last weight, and the sum of those that were passed on."""
+    earlier, total = {True: [], False: []}, 0
+    for now, is_pre in sorted([(step, True) for step in pre] + [(step, False) for step in post]):
+        w = changed(rule, w, now, is_pre, earlier[True], earlier[False])
+        earlier[is_pre].append(now)
+        total += w * is_pre
+    return w, total
+
+
+def released(weight, pre):
+    u, x, last, total = 0, 1, 0, 0
+    for now in pre:
+        u *= np.exp((last - now) / TAU_PLUS)
+        x = 1 - (1 - x) * np.exp((last - now) / TAU_SLOW)
+        u += 0.2 * (1 - u)
+        w, x, last = weight * u * x, x - u * x, now
+        total += w
+    return w, total
+
+
+def pairs_model(rules, trains, delay):
+    """A source and a target for each pair of trains; the target has a cell for each rule."""
+    body = '<Include file="clsnn.xml"/>' + TARGET
+    body += "".join(element(rule, id=rule, synapse="sink", **RULES[rule]) for rule in rules)
+    sizes, links = {}, []
+    for i, (pre, post) in enumerate(trains):
+        body += spike_array(f"pre{i}", *pre)
+        body += spike_array(f"post{i}", *post).replace("spikeArray", "target")
+        sizes |= {f"pre{i}": 1, f"post{i}": len(rules)}
+        links += [
+            projection(f"{rule}{i}", f"pre{i}s", f"post{i}s", rule, [(0, cell, 0.8, delay)])
+            for cell, rule in enumerate(rules)
+        ]
+    return lems(body + network(*links, **sizes), STEPS)
+
+
+def test_the_window_for_spike_pairs(simulate):
+    rule, gaps = "additiveStdpSynapse", [-400, -50, -1, 1, 50, 400]
+    model = pairs_model([rule], [([500], [510 + gap]) for gap in gaps], delay=10)
+    results = simulate(model, "--method", "exact", *recording("*/*/w"))
+    for i, gap in enumerate(gaps):
+        change = 0.1 * np.exp(-gap / TAU_PLUS) if gap > 0 else -0.12 * np.exp(gap / TAU_MINUS)
+        assert results[f"post{i}s[0]/synapses:{rule}:0/w"][-1] == pytest.approx(0.8 + change)
+
+
+def test_every_rule_on_irregular_trains(simulate):
+    random = np.random.default_rng(3)
+    steps = [random.choice(np.arange(1, STEPS - 20), 24, replace=False) for _ in range(3)]
+    trains = [(sorted(chosen[:12]), sorted(chosen[12:] + 5)) for chosen in steps]
+    model = pairs_model(list(RULES), trains, delay=5)
+    results = simulate(model, "--method", "exact", *recording("*/*/w", "*/iSyn"))
+    for i, (pre, post) in enumerate(trains):
+        arrivals = [step + 5 for step in pre]
+        for cell, rule in enumerate(RULES):
+            learns = "Stdp" in rule
+            w, total = learned(rule, 0.8, arrivals, post) if learns else released(0.8, arrivals)
+            assert results[f"post{i}s[{cell}]/synapses:{rule}:0/w"][-1] == pytest.approx(w)
+            assert results[f"post{i}s[{cell}]/iSyn"][-1] == pytest.approx(total)
