@@ -1,6 +1,7 @@
 #include "codegen/codegen.h"
 
 #include "codegen/emit/source.h"
+#include "codegen/plan/learner.h"
 
 Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error) {
   Arena *arena = arena_new();
@@ -12,6 +13,7 @@ Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error
                              .seed_high = (uint32_t)(graph->seed >> 32),
                              .interval = graph->recording.interval};
   plan_usage(plan);
+  plan_lessons(plan);
   bool ok =
       plan_expansion(plan, graph, error) && plan_kinds(plan, error) && plan_tables(plan, error);
   if (ok)

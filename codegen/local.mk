@@ -10,6 +10,8 @@ libcore_la_SOURCES += \
 	codegen/plan/inputs.c \
 	codegen/plan/jobs.c codegen/plan/jobs.h \
 	codegen/plan/kinds.c \
+	codegen/plan/learner.c codegen/plan/learner.h \
+	codegen/plan/lessons.c \
 	codegen/plan/lower.c codegen/plan/lower.h \
 	codegen/plan/memory.c \
 	codegen/plan/merge.c codegen/plan/merge.h \

@@ -1,7 +1,18 @@
 /* The one kernel: takes each owner as far towards `launch.until` as it can go. */
 
 #define RUN_KIND(number)                                                                           \
-  case number: run_##number(self, tile); break;
+  case number:                                                                                     \
+    run_##number(self, tile);                                                                      \
+    break;
+
+#if LESSONS
+#define LEARN(number)                                                                              \
+  case number: learn_lesson##number(self, synapse, input, count); break;
+
+INLINE void learn(const Owner *self, uint lesson, uint synapse, uint input, uint count) {
+  switch (lesson) { EACH_LESSON(LEARN) }
+}
+#endif
 
 INLINE void run_tiles(Owner *self, global const Share *share) {
   global const uint *next = self->words + share->tiles;
@@ -16,16 +27,18 @@ INLINE global Progress *progress_of(const Owner *self) {
   return (global Progress *)(self->alarms + 1) + self->id;
 }
 
-INLINE global const Share *resume(Owner *self, uint id, global Event *logs) {
+INLINE global const Share *resume(Owner *self, uint id, global Event *logs,
+                                  global History *histories) {
   global const Share *share = (global const Share *)self->words + id;
   self->id = id;
   self->input_count = share->input_count;
   self->sources = share->sources;
+  self->histories = histories + share->histories;
   self->log = logs + (size_t)id * self->launch.log_size;
   global const Progress *progress = progress_of(self);
   self->step = progress->step;
   self->previous_step = progress->previous_step;
-  self->parity = progress->parity;
+  self->turn = progress->turn;
   self->slot = progress->slot;
   self->near_slot = 0;
   self->logged = progress->logged;
@@ -36,14 +49,15 @@ INLINE void suspend(const Owner *self) {
   global Progress *progress = progress_of(self);
   progress->step = self->step;
   progress->previous_step = self->previous_step;
-  progress->parity = self->parity;
+  progress->turn = self->turn;
   progress->slot = self->slot;
   progress->logged = self->logged;
 }
 
 #if GPU
-INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, local sum *near) {
-  global const Share *share = resume(self, (uint)get_group_id(0), logs);
+INLINE void run_owners(Owner *self, global Event *logs, global History *histories,
+                       global sum *inputs, local sum *near) {
+  global const Share *share = resume(self, (uint)get_group_id(0), logs, histories);
   const uint item = (uint)get_local_id(0);
   self->ring = inputs + share->inputs;
 #if NEAR_INPUTS
@@ -55,6 +69,7 @@ INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, loca
   if (item == 0) {
     self->group->logged = self->logged;
     self->group->queued[0] = self->group->queued[1] = self->group->is_stalled = 0;
+    self->group->replay_at = 0;
   }
   barrier(BOTH_FENCES);
   run_tiles(self, share);
@@ -65,12 +80,13 @@ INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, loca
 }
 #else
 /* With fewer threads than owners, each thread takes several in turn. */
-INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, local sum *near) {
+INLINE void run_owners(Owner *self, global Event *logs, global History *histories,
+                       global sum *inputs, local sum *near) {
   bool moved = true;
   for (uint epoch = 0; epoch < self->launch.epochs && moved; epoch++) {
     moved = false;
     for (uint id = get_group_id(0); id < self->launch.owners; id += get_num_groups(0)) {
-      global const Share *share = resume(self, id, logs);
+      global const Share *share = resume(self, id, logs, histories);
       self->inputs = self->ring = inputs + share->inputs;
       if (!begin_epoch(self))
         continue;
@@ -86,9 +102,9 @@ INLINE void run_owners(Owner *self, global Event *logs, global sum *inputs, loca
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 advance(global real *reals, global const uint *restrict words, global sum *inputs,
         global const uint *restrict row_starts, global const uint *restrict targets,
-        global const sum *restrict weights, global ulong *mail, global Alarms *alarms,
-        global Fault *faults, global Event *logs, global real *traces, local sum *near,
-        Launch launch) {
+        global const sum *restrict weights, global ulong *mail, global real *learned,
+        global History *histories, global Alarms *alarms, global Fault *faults, global Event *logs,
+        global real *traces, local sum *near, Launch launch) {
   Owner self;
 #if GPU
   local Group group;
@@ -104,5 +120,7 @@ advance(global real *reals, global const uint *restrict words, global sum *input
   self.traces = traces;
   self.fault = faults + get_global_id(0);
   self.launch = launch;
-  run_owners(&self, logs, inputs, near);
+  self.learned = learned;
+  self.first_learner = LESSONS ? row_starts[(size_t)launch.sources * launch.parts] : 0;
+  run_owners(&self, logs, histories, inputs, near);
 }

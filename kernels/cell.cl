@@ -25,6 +25,9 @@
 #define EMIT(condition, source, count)                                                             \
   if (ANY(condition))                                                                              \
   V(emit)(self, V(lane_bits)(condition), (source) + LANE, count, clock.step)
+#define REMEMBER(input, count)                                                                     \
+  if (ANY((count) > R(0)))                                                                         \
+  V(remember_each)(self, (input) + LANE, count, clock.step)
 #define CHECK(total, index, culprits)                                                              \
   if (ANY(BROKEN(total)))                                                                          \
   V(report)(self->alarms, self->fault, self->words + (index) + LANE, culprits, clock.step)

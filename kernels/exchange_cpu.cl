@@ -4,6 +4,10 @@ INLINE void post(Owner *self, uint source, uint step) {
   log_event(self, self->logged + self->posted++, source, step);
 }
 
+INLINE void ask_for_replay(Owner *self, uint step) {
+  self->replay_at = step;
+}
+
 INLINE bool wait_for_all(const Owner *self) {
   for (uint owner = 0; owner < self->launch.owners; owner++)
     for (uint misses = 0; self->mail[last_mailbox(self, owner)] >> 32 != self->step;)
@@ -21,7 +25,15 @@ INLINE bool begin_epoch(Owner *self) {
     for (uint i = 0, count = (uint)box[0]; i < count; i++)
       deliver(self, box[1 + i], 0, 1);
   }
-  self->posted = 0;
+  UNROLLED for (int lesson = 0; lesson < LESSONS; lesson++) {
+    for (uint owner = 0; owner < self->launch.owners; owner++) {
+      volatile global const ulong *box =
+          self->mail + lesson_mailbox(self, self->launch.lessons[lesson].delay, owner);
+      for (uint i = 0, count = (uint)box[0]; i < count; i++)
+        deliver(self, lesson_source(self, lesson, box[1 + i]), 0, 1);
+    }
+  }
+  self->posted = self->replay_at = 0;
   return true;
 }
 
@@ -30,5 +42,9 @@ INLINE void end_epoch(Owner *self) {
   if (EVENTS || PEERS) {
     FENCE();
     self->mail[last_mailbox(self, self->id)] = as_letter(count, self->step);
+  }
+  if (LESSONS && (self->replay_at == self->step || is_time_to_replay(self))) {
+    replay_all(self, 0);
+    forget_all(self, 0);
   }
 }

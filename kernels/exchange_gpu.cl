@@ -20,6 +20,10 @@ INLINE void post(Owner *self, uint source, uint step) {
     queue_event(self, index - self->logged, source, step);
 }
 
+INLINE void ask_for_replay(Owner *self, uint step) {
+  self->group->replay_at = step;
+}
+
 INLINE bool is_fresh(const Owner *self, ulong letter) {
   return letter >> 32 > self->previous_step;
 }
@@ -42,7 +46,7 @@ INLINE void collect(const Owner *self, uint box, uint word) {
       return;
     }
   }
-  local uint *queued = &self->group->queued[self->parity];
+  local uint *queued = &self->group->queued[self->turn & 1];
   const uint low = (uint)letter, head = 1U << self->launch.head_bits;
   if (READS_EVENTS && word > 0 && low != NONE)
     queue_event(self, atomic_inc(queued), low, (uint)(letter >> 32));
@@ -50,6 +54,36 @@ INLINE void collect(const Owner *self, uint box, uint word) {
     const uint first = atomic_add(queued, low + 1 - head);
     for (uint i = 0; i < low + 1 - head && first + i < QUEUE_SIZE; i++)
       queue_event(self, first + i, box + head + i, 0);
+  }
+}
+
+/* Queues the events of a mailbox for a lesson, or else delivers them at once. Only with a delay of
+ * one step can the mailbox still be under way. */
+INLINE void collect_lesson(const Owner *self, uint lesson, uint delay, uint owner, bool queues) {
+  const uint box = lesson_mailbox(self, delay, owner);
+  ulong head = self->mail[box];
+  for (uint misses = 0; delay == 1 && !is_fresh(self, head); head = self->mail[box])
+    if (!keeps_waiting(self, misses++)) {
+      self->group->is_stalled = 1;
+      return;
+    }
+  ROLLED for (uint i = 0; i < (uint)head; i++) {
+    ulong letter = self->mail[box + 1 + i];
+    while (letter >> 32 != head >> 32)
+      letter = self->mail[box + 1 + i];
+    if (queues)
+      queue_event(self, atomic_inc(&self->group->queued[self->turn & 1]),
+                  lesson_source(self, lesson, letter), self->step);
+    else
+      deliver(self, lesson_source(self, lesson, letter), 0, 1);
+  }
+}
+
+INLINE void collect_lessons(const Owner *self, bool queues) {
+  UNROLLED for (int lesson = 0; lesson < LESSONS; lesson++) {
+    for (uint owner = GROUP_SIZE - 1 - (uint)get_local_id(0);
+         owner < self->launch.owners && self->step > 0; owner += GROUP_SIZE)
+      collect_lesson(self, lesson, self->launch.lessons[lesson].delay, owner, queues);
   }
 }
 
@@ -65,6 +99,7 @@ INLINE void deliver_all(const Owner *self, uint queued) {
   if (queued <= QUEUE_SIZE)
     return;
   /* More than the queue holds: the teams share out the mailboxes, and the events in each. */
+  collect_lessons(self, false);
   const uint boxes = self->launch.parts, readers = max(teams / boxes, 1U);
   for (uint j = team; j < boxes * readers; j += teams) {
     const uint box = last_mailbox(self, PUSHES ? self->id : j / readers);
@@ -77,6 +112,7 @@ INLINE void deliver_all(const Owner *self, uint queued) {
 INLINE bool begin_epoch(Owner *self) {
   if (!plan_epoch(self))
     return false;
+  collect_lessons(self, true);
   const uint bits = self->launch.head_bits;
   const uint words = (EVENTS || PEERS) && self->step > 0 ? self->launch.owners << bits : 0;
   for (uint i = (uint)get_local_id(0); i < words; i += GROUP_SIZE)
@@ -85,9 +121,9 @@ INLINE bool begin_epoch(Owner *self) {
   if (self->group->is_stalled)
     return false;
   if (READS_EVENTS) {
-    deliver_all(self, self->group->queued[self->parity]);
+    deliver_all(self, self->group->queued[self->turn & 1]);
     if (get_local_id(0) == 0)
-      self->group->queued[self->parity ^ 1] = 0;
+      self->group->queued[~self->turn & 1] = 0;
     barrier(BOTH_FENCES);
   }
   return true;
@@ -136,6 +172,11 @@ INLINE void end_epoch(Owner *self) {
     if (SHARES_MEMORY)
       FENCE();
     self->mail[last_mailbox(self, self->id) + word] = as_letter(word ? NONE : count, self->step);
+  }
+  if (LESSONS && (self->group->replay_at == self->step || is_time_to_replay(self))) {
+    replay_all(self, word);
+    barrier(BOTH_FENCES);
+    forget_all(self, word);
   }
   if (FAR_INPUTS)
     move_inputs(self, near_size(self) - (self->step - self->previous_step) * self->input_count,

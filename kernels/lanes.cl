@@ -79,6 +79,15 @@ INLINE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uin
   } while (bits);
 }
 
+INLINE void V(remember_each)(Owner *self, uint first_input, vreal counts, uint step) {
+  V(Lanes) lanes;
+  lanes.reals = counts;
+  ROLLED for (uint i = 0; i < WIDTH; i++) {
+    if (lanes.real_at[i] > 0 && remember(self, first_input + i, (uint)lanes.real_at[i], step))
+      ask_for_replay(self, step);
+  }
+}
+
 /* `culprits` holds the variable that is not finite, or -1. Padding has no element. */
 INLINE void V(report)(volatile global Alarms *alarms, global Fault *fault,
                       global const uint *elements, vreal culprits, uint step) {

@@ -5,6 +5,8 @@ KERNEL_FILES = \
 	kernels/exchange_gpu.cl \
 	kernels/exponential.cl \
 	kernels/lanes.cl \
+	kernels/learning.cl \
+	kernels/lessons.cl \
 	kernels/owner.cl \
 	kernels/prelude.cl \
 	kernels/protocol.cl \

@@ -6,6 +6,7 @@
 /* What the work-items of a GPU's group share. */
 typedef struct {
   uint logged, queued[2], is_stalled;
+  uint replay_at; /* a step after which the histories must be emptied */
   Event queue[QUEUE_SIZE];
 } Group;
 
@@ -15,8 +16,10 @@ typedef struct {
   global const uint *restrict row_starts; /* by source and owner */
   global const uint *restrict targets;    /* delay * input_count + input */
   global const sum *restrict weights;
-  RING_SPACE sum *ring;    /* by slot and input */
-  INPUT_SPACE sum *inputs; /* the ring, or its next slots in local memory */
+  RING_SPACE sum *ring;      /* by slot and input */
+  INPUT_SPACE sum *inputs;   /* the ring, or its next slots in local memory */
+  global real *learned;      /* by synapse of a lesson */
+  global History *histories; /* by input */
   volatile global ulong *mail;
   volatile global Alarms *alarms;
   global Event *log;
@@ -25,7 +28,8 @@ typedef struct {
   local Group *group;
   Launch launch;
   uint id, input_count, sources;
-  uint step, previous_step, parity, logged;
+  uint step, previous_step, turn, logged;
+  uint first_learner, replay_at;
   uint slot, near_slot; /* those of the next step */
   uint end;             /* the last step of the epoch under way */
   uint posted;          /* on a CPU: events so far in that epoch */
@@ -69,10 +73,10 @@ INLINE ulong as_letter(uint low, uint step) {
 }
 
 /* A mailbox holds its count and then its events. Each of these words carries a step, which tells a
- * reader whether it has been written yet. Two mailboxes are enough for each owner, since none can
- * be more than one epoch ahead of another. */
-INLINE uint mailbox(const Owner *self, uint parity, uint owner) {
-  return (parity * self->launch.owners + owner) * self->launch.mailbox_size;
+ * reader whether it has been written yet. Unless lessons look further back, two mailboxes are
+ * enough for each owner, since none can be more than one epoch ahead of another. */
+INLINE uint mailbox(const Owner *self, uint turn, uint owner) {
+  return (turn * self->launch.owners + owner) * self->launch.mailbox_size;
 }
 
 /* Whether to look again for something that has been missed `misses` times. */
@@ -84,7 +88,7 @@ INLINE void log_event(const Owner *self, uint index, uint source, uint step) {
   const Event event = {source, step};
   self->log[index] = event;
   if (EVENTS)
-    self->mail[mailbox(self, self->parity, self->id) + 1 + index - self->logged] =
+    self->mail[mailbox(self, self->turn, self->id) + 1 + index - self->logged] =
         as_letter(source, step);
 }
 
@@ -132,11 +136,9 @@ INLINE void add_input(const Owner *self, uint ahead, sum amount) {
 }
 
 /* Applies every `stride`th of the owner's synapses from an event's source, starting at `first`. */
-INLINE void deliver(const Owner *self, ulong letter, uint first, uint stride) {
-  const uint shift = self->launch.count_shift;
-  const uint source = (uint)letter & ((1U << shift) - 1);
-  const sum count = (sum)((uint)letter >> shift) + 1;
-  const uint elapsed = (self->step + 1 - (uint)(letter >> 32)) * self->input_count;
+INLINE void add_row(const Owner *self, uint source, uint count, uint step, uint first,
+                    uint stride) {
+  const uint elapsed = (self->step + 1 - step) * self->input_count;
   global const uint *row =
       self->row_starts + (PUSHES ? source : (size_t)source * self->launch.parts + self->id);
   ROLLED for (uint i = row[0] + first, end = row[1]; i < end; i += SYNAPSES_AT_ONCE * stride) {
@@ -149,7 +151,7 @@ INLINE void deliver(const Owner *self, ulong letter, uint first, uint stride) {
     }
     UNROLLED for (uint k = 0; k < SYNAPSES_AT_ONCE; k++) {
       if (i + k * stride < end)
-        add_input(self, targets[k] - elapsed, count * weights[k]);
+        add_input(self, targets[k] - elapsed, (sum)count * weights[k]);
     }
   }
 }
@@ -174,12 +176,15 @@ INLINE uint close_epoch(Owner *self, uint logged) {
   }
   self->previous_step = self->step;
   self->step = self->end;
-  self->parity ^= 1;
+  self->turn = LESSONS ? wrapped(self->turn + 1, self->launch.turns) : self->turn ^ 1;
   self->logged = logged;
   return count;
 }
 
 /* An owner's mailbox for the epoch that ended last. */
 INLINE uint last_mailbox(const Owner *self, uint owner) {
-  return mailbox(self, self->parity ^ 1, owner);
+  return mailbox(self,
+                 LESSONS ? wrapped(self->turn + self->launch.turns - 1, self->launch.turns)
+                         : self->turn ^ 1,
+                 owner);
 }

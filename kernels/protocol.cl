@@ -5,8 +5,16 @@
 /* An owner is a work-group, or a CPU thread, with its share of the cells. An epoch is a stretch of
  * steps in which no owner needs anything from another. */
 
+#define MOST_LESSONS 4
+
 typedef struct {
   uint owners;
+  uint turns;   /* mailboxes that each owner goes through */
+  uint sources; /* without the lessons' */
+  struct {
+    uint delay, constants;
+  } lessons[MOST_LESSONS];
+  float learning_unit; /* of the weights and amounts of synapses that learn */
   uint parts;  /* of a source's row of synapses: one for each owner, or 1 if senders apply them */
   uint window; /* steps in an epoch */
   uint slots;  /* steps in the ring of inputs */
@@ -29,6 +37,7 @@ typedef struct {
 typedef struct {
   uint tiles, tile_count; /* where they are among the words */
   uint inputs, input_count;
+  uint histories;
   uint sources;
 } Share;
 
@@ -41,7 +50,7 @@ typedef struct {
 /* An owner stops between epochs whenever it cannot go on, and a later launch resumes from here. */
 typedef struct {
   uint step, previous_step; /* the last of its latest two epochs */
-  uint parity, slot;
+  uint turn, slot;
   uint logged;
   uint unused[11]; /* a cache line to itself */
 } Progress;
@@ -49,8 +58,8 @@ typedef struct {
 /* Comes before the owners' progress, and has the same size. */
 typedef struct {
   uint is_full; /* some owner's log of events has no room for another epoch */
-  uint has_fault, has_burst;
-  uint unused[13];
+  uint has_fault, has_burst, has_wild_weight;
+  uint unused[12];
 } Alarms;
 
 typedef struct {
@@ -62,6 +71,25 @@ typedef struct {
 typedef struct {
   uint step, element, variable;
 } Fault;
+
+/* The first fields of a synapse that learns are not stored: they are what an event tells it, and
+ * what it answers. An amount has at most LEARNED_BITS, which leaves room to add up 2^15 of them. */
+enum {
+  LEARNER_IS_POST,
+  LEARNER_IS_NEW,
+  LEARNER_STEPS,
+  LEARNER_WEIGHT,
+  LEARNER_AMOUNT,
+  LEARNER_GIVEN
+};
+#define LEARNED_BITS 48
+#define HISTORY_SIZE 64
+
+/* A cell's latest spikes, for the synapses that learn from them. */
+typedef struct {
+  uint count, replayed; /* all its synapses have seen the first `replayed` */
+  uint steps[HISTORY_SIZE];
+} History;
 
 /* Wiring on the device. */
 
@@ -82,5 +110,6 @@ typedef struct {
   uint amount; /* a degree, or the length of a stretch */
   uint gap_scale, gap_shift;
   uint skips_self, repeats;
-  uint first_source, extra_delay, longest_delay, unused;
+  uint first_source, extra_delay, longest_delay;
+  uint is_lesson; /* its delay is spent in the mailboxes */
 } Job;

@@ -25,7 +25,7 @@ INLINE void add_synapse(Destination *to, ulong row, uint target, long weight) {
 INLINE void connect_cells(Destination *to, uint source, uint target, long weight, uint delay) {
   const ulong place = to->tables[to->job->places + target];
   const uint owner = (uint)(place >> 32);
-  delay = max(delay + to->job->extra_delay, 1U);
+  delay = to->job->is_lesson ? 1 : max(delay + to->job->extra_delay, 1U);
   if (delay <= to->job->longest_delay)
     add_synapse(to, (ulong)(to->job->first_source + source) * to->parts + (PUSHES ? 0 : owner),
                 delay * to->shares[owner].input_count + (uint)place, weight);

@@ -2,7 +2,17 @@
 
 import numpy as np
 import pytest
-from modelling import DT, element, lems, network, projection, recording, spike_array
+from modelling import (
+    DT,
+    assert_same,
+    element,
+    ends,
+    lems,
+    network,
+    projection,
+    recording,
+    spike_array,
+)
 
 STEPS = 1500
 TAU_PLUS, TAU_MINUS, TAU_SLOW = 170, 340, 1000  # in steps
@@ -105,3 +115,46 @@ def test_every_rule_on_irregular_trains(simulate):
             w, total = learned(rule, 0.8, arrivals, post) if learns else released(0.8, arrivals)
             assert results[f"post{i}s[{cell}]/synapses:{rule}:0/w"][-1] == pytest.approx(w)
             assert results[f"post{i}s[{cell}]/iSyn"][-1] == pytest.approx(total)
+
+
+def learning_network(sink, delay):
+    """Driven cells that fire fast enough to fill their histories, with all rules between them."""
+    body = f"""<Include file="clsnn.xml"/>{sink}
+      <iafRefCell id="lif" C="200pF" leakConductance="10nS" leakReversal="-60mV" thresh="-50mV"
+        reset="-60mV" refract="1ms"/><voltageJumpSynapse id="kick" jump="2mV"/>
+      <poissonDrive id="drive" rate="1500Hz" synapse="kick"/>
+      <spikeGeneratorPoisson id="slow" averageRate="4Hz"/>"""
+    rules = ["softBoundStdpSynapse", "tripletStdpSynapse", "tsodyksMarkramSynapse"]
+    body += "".join(element(rule, id=rule, synapse="sink", **RULES[rule]) for rule in rules)
+    links = [
+        element(
+            "ruleProjection",
+            '<fixedInDegree number="5"/><uniform variable="weight" low="0.2" high="1"/>',
+            id=f"{source}_{rule}",
+            synapse=rule,
+            delay=delay,
+            **ends(source, "lifs"),
+        )
+        for source in ("lifs", "slows")
+        for rule in rules
+    ]
+    drive = '<populationInput id="in" population="lifs" component="drive"/>'
+    return lems(body + network(drive, *links, lif=70, slow=10), 5000)
+
+
+SINKS = {
+    "0ms": '<expTwoSynapse id="sink" gbase="1nS" erev="0mV" tauRise="1ms" tauDecay="3ms"/>',
+    "0.7ms": '<voltageJumpSynapse id="sink" jump="0.3mV"/>',
+}
+
+
+@pytest.mark.parametrize("delay", SINKS)
+def test_updates_at_events_equal_updates_in_every_step(simulate, clsnn_run, tmp_path, delay):
+    model, flags = learning_network(SINKS[delay], delay), recording("lifs[0-3]/v")
+    (tmp_path / "model.xml").write_text(model)
+    assert "#define LESSONS 3" in clsnn_run("model.xml", "--emit-source", cwd=tmp_path).stdout
+    at_events = simulate(model, *flags)
+    assert len(at_events.spikes["lifs", 0]) > 64
+    assert_same(at_events, simulate(model, *flags, "--tuning", "no-merging"), rtol=1e-7)
+    for tuning in ("owners=3,impatient", "gpu-shape,owners=2,group-size=32"):
+        assert_same(simulate(model, *flags, "--tuning", tuning), at_events)

@@ -22,6 +22,9 @@ VOCABULARY = re.compile(
 
 STANDARD = Path("corpus/NeuroML2/NeuroML2CoreTypes")
 
+# The standard has nothing to hold these types against: see test_rules.py and test_plasticity.py.
+EXTENSIONS = "clsnn.xml"
+
 # These need a cell with several compartments, and their LEMS definitions are placeholders.
 INTERFACE_ONLY = {
     "channelDensityNonUniform",
@@ -61,7 +64,8 @@ class Library:
     """The LEMS files of one folder."""
 
     def __init__(self, folder):
-        self.files = {path.name: parse(path) for path in sorted(folder.glob("*.xml"))}
+        paths = sorted(path for path in folder.glob("*.xml") if path.name != EXTENSIONS)
+        self.files = {path.name: parse(path) for path in paths}
         self.types = {element.get("name"): element for element in self.all("ComponentType")}
 
     def all(self, tag):

@@ -2,6 +2,7 @@
 
 #include "codegen/emit/step.h"
 #include "codegen/emit/tape.h"
+#include "codegen/plan/learner.h"
 #include "lib/base/embedded.h"
 
 extern const EmbeddedFile kernel_files[];
@@ -35,6 +36,8 @@ static void emit_settings(GString *source, const Plan *plan) {
   define(source, "GROUP_SIZE", plan->program->group_size);
   define(source, "SINGLE_STEPS", plan->program->launch.window == 1);
   define(source, "QUEUE_SIZE", plan->queue_size);
+  define(source, "LESSONS", plan->lessons.count);
+  define(source, "LEARNED_SIZE", learned_size(plan));
   define(source, "EVENTS", plan->has_events);
   define(source, "PEERS", plan->has_peers);
   define(source, "WEIGHTS", plan->has_weights);
@@ -48,10 +51,11 @@ static void emit_settings(GString *source, const Plan *plan) {
                          target->fence ? target->fence : "mem_fence(CLK_GLOBAL_MEM_FENCE)");
 }
 
-static void emit_kind(GString *source, const Plan *plan, const Kind *kind, unsigned index) {
+static void emit_kind(GString *source, const Plan *plan, const Kind *kind, const char *prefix,
+                      unsigned index) {
   const Tape *tape = kind->tape;
   use_width(source, kind->width);
-  define_suffix(source, "KIND", "_", index);
+  define_suffix(source, "KIND", prefix, index);
   define(source, "LANES", kind->lanes);
   define(source, "ARRAYS", tape->arrays.count);
   define(source, "CONSTANTS", tape->constants.count);
@@ -61,7 +65,28 @@ static void emit_kind(GString *source, const Plan *plan, const Kind *kind, unsig
   define(source, "STAYS_IN_REGISTERS", kind->stays_in_registers);
   include(source, "cell.cl");
   emit_step(source, &plan->target, tape);
-  include(source, "tile.cl");
+}
+
+/* Defines `macro`(DO) as DO(0) DO(1) and so on. */
+static void define_list(GString *source, const char *macro, unsigned count) {
+  g_string_append_printf(source, "#define %s(DO)", macro);
+  for (unsigned i = 0; i < count; i++)
+    g_string_append_printf(source, " DO(%u)", i);
+  g_string_append_c(source, '\n');
+}
+
+static void emit_kinds(GString *source, const Plan *plan) {
+  FOR_EACH (const Kind, kind, plan->kinds) {
+    emit_kind(source, plan, kind, "_", kind_index);
+    include(source, "tile.cl");
+  }
+  FOR_EACH (const Lesson, lesson, plan->lessons) {
+    emit_kind(source, plan, &lesson->learner->kind, "_lesson", lesson_index);
+    define(source, "LESSON", lesson_index);
+    include(source, "learning.cl");
+  }
+  define_list(source, "EACH_KIND", plan->kinds.count);
+  define_list(source, "EACH_LESSON", plan->lessons.count);
 }
 
 char *emit_source(const Plan *plan) {
@@ -70,6 +95,7 @@ char *emit_source(const Plan *plan) {
   include(source, "protocol.cl");
   include(source, "prelude.cl");
   include(source, "owner.cl");
+  include(source, "lessons.cl");
   include(source, plan->target.is_gpu ? "exchange_gpu.cl" : "exchange_cpu.cl");
   for (unsigned width = 1;; width = plan->target.vector_width) {
     use_width(source, width);
@@ -79,12 +105,7 @@ char *emit_source(const Plan *plan) {
     if (width == plan->target.vector_width)
       break;
   }
-  FOR_EACH (const Kind, kind, plan->kinds)
-    emit_kind(source, plan, kind, kind_index);
-  g_string_append(source, "#define EACH_KIND(DO)");
-  for (unsigned i = 0; i < plan->kinds.count; i++)
-    g_string_append_printf(source, " DO(%u)", i);
-  g_string_append_c(source, '\n');
+  emit_kinds(source, plan);
   include(source, "advance.cl");
   if (plan->has_rules) {
     use_width(source, 1);

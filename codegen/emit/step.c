@@ -196,6 +196,9 @@ static void emit_effect(Emitter *emitter, const Scope *scope, const Effect *effe
   else if (effect->kind == EFFECT_PUBLISH)
     line(emitter, "PUBLISH(%s, %s);",
          address(emitter, scope->id, ARRAY_PUBLISHED, effect->table, effect->index), value);
+  else if (effect->kind == EFFECT_REMEMBER)
+    line(emitter, "REMEMBER(%s, %s);",
+         address(emitter, scope->id, ARRAY_INPUTS, effect->table, effect->index), value);
   else if (effect->kind == EFFECT_EMIT)
     line(emitter, "EMIT(%s, %s, %s);", name(emitter, effect->condition),
          address(emitter, scope->id, ARRAY_SOURCES, effect->table, effect->index), value);

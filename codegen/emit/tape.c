@@ -86,6 +86,8 @@ static void mark_effect(Tape *tape, const Scope *scope, const Effect *effect) {
     need_array(tape, ARRAY_ELEMENTS, effect->table, 0);
   else if (effect->kind == EFFECT_PUBLISH)
     need_array(tape, ARRAY_PUBLISHED, effect->table, effect->index);
+  else if (effect->kind == EFFECT_REMEMBER)
+    need_array(tape, ARRAY_INPUTS, effect->table, effect->index);
   else if (effect->kind == EFFECT_EMIT)
     need_array(tape, ARRAY_SOURCES, effect->table, effect->index);
   else if (effect->kind == EFFECT_RECORD && scope->id > 0)

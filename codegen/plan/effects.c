@@ -1,6 +1,6 @@
 /* Lowers each kind, and says what its step does besides changing state. */
 #include "codegen/emit/tape.h"
-#include "codegen/plan/lower.h"
+#include "codegen/plan/learner.h"
 #include "codegen/symbolic/algebra.h"
 
 static void add_effect(const Lowered *lowered, Effect effect) {
@@ -64,13 +64,22 @@ static void add_effects(const Lowered *lowered) {
       add_emission(lowered, port);
 }
 
+static void add_history(const Lowered *cell, const Lowered *synapses) {
+  const unsigned sent = cell->table->mechanism->variables.count + synapses->binding->cell_port;
+  add_effect(synapses, (Effect){EFFECT_REMEMBER, .index = synapses->table->learner->in_port,
+                                .value = cell->step.values[sent]});
+}
+
 void plan_routines(Plan *plan) {
   FOR_EACH (Kind, kind, plan->kinds) {
     kind->routine = routine_new(plan->arena, plan->target.single_precision);
     const Lowered *lowered = lower_tables(kind->routine, &kind->tables);
-    FOR_EACH (const Table, table, kind->tables)
+    FOR_EACH (const Table, table, kind->tables) {
       if (table->is_observed)
         add_effects(&lowered[table_index]);
+      if (table->learner && table->learner->group->hears_cell)
+        add_history(lowered, &lowered[table_index]);
+    }
     kind->tape = tape_new(kind->routine, kind->width == 1 && plan->target.vector_width > 1);
   }
 }

@@ -99,7 +99,7 @@ bool plan_expansion(Plan *plan, Graph *graph, GError **error) {
         !expand(graph, projection_index, error))
       return false;
   FOR_EACH (const Group, group, graph->groups)
-    if (group->hears_cell && group->count > 0)
+    if (group->hears_cell && group->count > 0 && !plan_learner(plan, group))
       add_feedback(plan, graph, group);
   return true;
 }

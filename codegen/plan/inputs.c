@@ -1,5 +1,6 @@
 /* Finds the range of delays, and a fixed-point scale for the inputs that rules out overflow. */
 #include "codegen/plan/jobs.h"
+#include "codegen/plan/learner.h"
 #include "codegen/plan/synapse.h"
 
 #include <math.h>
@@ -23,6 +24,7 @@ typedef struct {
   double **loads;    /* by table and position: the most that can arrive in one step */
   uint32_t shortest, longest;
   double count;
+  double largest_learned; /* of the weights that learners start with, and 1 */
 } Survey;
 
 /* Notes `count` synapses with the weight and delay of `synapse`. */
@@ -50,7 +52,7 @@ static void survey_synapse(const Synapse *synapse, void *user) {
 }
 
 /* A rule counts as its synapses at the median, and one at each extreme. */
-static void survey_rule(const Plan *plan, const Projection *projection, Survey *survey) {
+static void survey_rule(Plan *plan, const Projection *projection, Survey *survey) {
   const Recording *clock = &plan->graph->recording;
   const Rule *rule = projection->rule;
   const double weights[] = {distribution_quantile(&rule->weight, 0.5), least_drawn(&rule->weight),
@@ -59,6 +61,12 @@ static void survey_rule(const Plan *plan, const Projection *projection, Survey *
   Synapse synapse = synapse_of(plan, projection);
   if (!synapse_aim(plan, &synapse, 0))
     return;
+  if (synapse.table->learner) {
+    survey->count += rule_most_count(rule);
+    survey->largest_learned = MAX(survey->largest_learned, MAX(fabs(weights[1]), fabs(weights[2])));
+    plan->learning_count += (uint64_t)rule_most_count(rule);
+    return;
+  }
   Weights *noted = NULL;
   double largest = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
@@ -86,6 +94,12 @@ static bool fits_32_bits(const Plan *plan, const Weights *weights) {
 }
 
 static void choose_scales(Plan *plan, const Survey *survey) {
+  /* A learner's weight has no proven bound, so the kernel checks it against this much growth. */
+  enum { GROWTH_BITS = 13 };
+  const double learning_unit =
+      ldexp(1, ilogb(survey->largest_learned) + GROWTH_BITS - LEARNED_BITS);
+  plan->program->launch.learning_unit = (float)learning_unit;
+  plan->has_weights = plan->has_wide_inputs = plan->lessons.count > 0;
   FOR_EACH (const Table, table, plan->tables) {
     for (unsigned i = 0; i < table->kind->populations.count; i++) {
       plan->has_weights |= survey->weights[table_index][i].differ;
@@ -94,15 +108,16 @@ static void choose_scales(Plan *plan, const Survey *survey) {
   }
   FOR_EACH (Table, table, plan->tables)
     for (unsigned i = 0; i < table->kind->populations.count; i++)
-      table->scales[i] =
-          scale_for(&survey->weights[table_index][i], plan->has_wide_inputs ? 64 : 32);
+      table->scales[i] = table->learner ? learning_unit
+                                        : scale_for(&survey->weights[table_index][i],
+                                                    plan->has_wide_inputs ? 64 : 32);
 }
 
 bool plan_inputs(Plan *plan, GError **error) {
   g_autoptr(Arena) arena = arena_new();
   Survey survey = {ARENA_NEW(arena, Weights *, plan->tables.count),
                    ARENA_NEW(arena, double *, plan->tables.count), .shortest = UINT32_MAX,
-                   .longest = 1};
+                   .longest = 1, .largest_learned = 1};
   FOR_EACH (Table, table, plan->tables) {
 
     survey.weights[table_index] = ARENA_NEW(arena, Weights, table->kind->populations.count);
@@ -121,9 +136,14 @@ bool plan_inputs(Plan *plan, GError **error) {
   plan->synapse_count = (uint32_t)survey.count;
   Launch *launch = &plan->program->launch;
   launch->slots = survey.longest;
-  launch->window = plan->has_peers    ? 1
-                   : plan->has_events ? MIN(survey.shortest, survey.longest)
-                                      : NONE;
+  launch->window = plan->has_peers || plan->lessons.count > 0 ? 1
+                   : plan->has_events                         ? MIN(survey.shortest, survey.longest)
+                                                              : NONE;
   launch->count_shift = LEAST_COUNT_SHIFT;
+  launch->turns = 2;
+  FOR_EACH (const Lesson, lesson, plan->lessons) {
+    launch->lessons[lesson_index].delay = lesson->delay;
+    launch->turns = MAX(launch->turns, (lesson->delay + 2) / 2 * 2); /* even, and over the delay */
+  }
   return true;
 }

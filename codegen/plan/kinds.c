@@ -1,4 +1,5 @@
 /* Sorts populations into kinds, and what is attached to them into tables. */
+#include "codegen/plan/learner.h"
 #include "codegen/plan/merge.h"
 
 #include <string.h>
@@ -24,13 +25,6 @@ typedef struct {
   GHashTable *kinds;  /* by key */
   GHashTable *tables; /* by kind and key */
 } Sorter;
-
-static bool same_parameters(const Group *a, const Group *b) {
-  FOR_EACH (const Variable, variable, a->mechanism->variables)
-    if (variable->role == ROLE_PARAMETER && a->values[variable_index] != b->values[variable_index])
-      return false;
-  return true;
-}
 
 static void add_entry(Arena *arena, List *entries, Entry entry) {
   list_add(arena, entries, arena_copy(arena, &entry, sizeof entry));
@@ -89,6 +83,9 @@ static List entries_of(Sorter *sorter, const Group *population) {
     /* A pooled element is recorded as it is, so it cannot be merged with any other. */
     if (group->is_pooled && sorter->observed[group->id].count > 0)
       entry.key = arena_printf(arena, "%s observed %u", binding, group->id);
+    if (plan_learner(sorter->plan, group))
+      entry.key = arena_printf(arena, "%s learner %u", binding,
+                               plan_learner(sorter->plan, group)->group->id);
     if (entry.merging == MERGE_NEVER || entry.key != binding) {
       add_entry(arena, &entries, entry);
       continue;
@@ -150,6 +147,7 @@ static void add_population(Sorter *sorter, const Group *population) {
     Table *table = g_hash_table_lookup(sorter->tables, key);
     if (!table) {
       table = add_table(sorter->plan, kind, entry->part.group->mechanism, entry->merging);
+      table->learner = plan_learner(sorter->plan, entry->part.group);
       table->is_observed = !table->is_merged || strstr(entry->key, "observed");
       g_hash_table_insert(sorter->tables, key, table);
     }

@@ -1,6 +1,9 @@
 #include "codegen/plan/lower.h"
 
+#include "codegen/plan/learner.h"
 #include "codegen/symbolic/algebra.h"
+
+#include <string.h>
 
 static const Expr *add_symbol(Routine *routine, const Lowered *lowered, SymbolKind kind,
                               unsigned index, Level level) {
@@ -14,6 +17,8 @@ static const Expr *given_value(Routine *routine, const Lowered *lowered, unsigne
   switch (mechanism_variable(table->mechanism, variable)->role) {
   case ROLE_PARAMETER:
   case ROLE_WEIGHT:
+    if (table->has_own_weight && variable == mechanism_weight(table->mechanism))
+      return add_symbol(routine, lowered, SYMBOL_STATE, variable, LEVEL_DYNAMIC);
     return add_symbol(routine, lowered, SYMBOL_PARAMETER, variable,
                       table->varies[variable] ? LEVEL_VARYING : LEVEL_SHARED);
   case ROLE_PEER: return add_symbol(routine, lowered, SYMBOL_PEER, variable, LEVEL_DYNAMIC);
@@ -105,6 +110,10 @@ static void lower_start(Lowered *lowered, unsigned count) {
 }
 
 static void receive(Frame *frame, const Table *table, const List *handler, const Expr *amount) {
+  if (table->learner) {
+    learner_receive(table->learner, frame, amount);
+    return;
+  }
   const unsigned weight = table->is_weighted ? mechanism_weight(frame->mechanism) : NO_VARIABLE;
   const Expr *own = weight == NO_VARIABLE ? NULL : frame->values[weight];
   if (own) /* the weights are in `amount` */
@@ -172,6 +181,20 @@ static bool find_state(Lowered *lowered, const Frame *after) {
     found = true;
   }
   return found;
+}
+
+Table *lone_table(Arena *arena, const Group *group, const Usage *usage) {
+  const Mechanism *mechanism = group->mechanism;
+  Table *table = ARENA_NEW(arena, Table, 1);
+  *table = (Table){mechanism,
+                   usage,
+                   .is_inline = true,
+                   .varies = ARENA_NEW(arena, bool, mechanism->variables.count),
+                   .listens = ARENA_NEW(arena, bool, mechanism->handlers.count),
+                   .typical = arena_copy(arena, &(Member){group, 0}, sizeof(Member))};
+  memset(table->listens, true, mechanism->handlers.count);
+  list_add(arena, &table->parts, arena_copy(arena, &(Part){.group = group}, sizeof(Part)));
+  return table;
 }
 
 Lowered *lower_tables(Routine *routine, const List *tables) {

@@ -18,6 +18,9 @@ typedef struct {
   Frame step;          /* after it */
 } Lowered;
 
+/* A table for looking at an attached group by itself, with events on all its ports. */
+Table *lone_table(Arena *arena, const Group *group, const Usage *usage);
+
 /* Lowers `tables`, of which the first holds the others. That may itself be an attached one, whose
  * host is then unknown. */
 Lowered *lower_tables(Routine *routine, const List *tables);

@@ -1,4 +1,5 @@
 /* Lays out the reals and the words, and fills in all that is not a value of the model. */
+#include "codegen/plan/learner.h"
 #include "codegen/plan/synapse.h"
 
 #include <string.h>
@@ -156,12 +157,13 @@ static bool size_exchange(Layout *layout, GError **error) {
   for (uint32_t i = 0; i < launch->parts; i++)
     plan->shares[i].inputs =
         reserve(&inputs, (uint64_t)plan->shares[i].input_count * launch->slots, ALIGNMENT);
-  if (inputs >= UINT32_MAX || layout->sources >= INT32_MAX)
+  if (inputs >= UINT32_MAX || layout->sources * (plan->lessons.count + 1) >= 1 << 30)
     return FAIL(error, ERROR_UNSUPPORTED, "the model has too many cells for its longest delay");
   program->buffers[BUFFER_INPUTS].size = inputs * (plan->has_wide_inputs ? 8 : 4);
-  program->buffers[BUFFER_MAIL].size = 2 * sizeof(Event) * launch->owners * launch->mailbox_size;
-  program->source_count = (uint32_t)layout->sources;
-  launch->count_shift = MAX(launch->count_shift, g_bit_storage(program->source_count));
+  program->buffers[BUFFER_MAIL].size =
+      sizeof(Event) * launch->turns * launch->owners * launch->mailbox_size;
+  launch->sources = program->source_count = (uint32_t)layout->sources;
+  launch->count_shift = MAX(launch->count_shift, g_bit_storage(row_sources(plan)));
   launch->published_size = reserve(&layout->published, 0, ALIGNMENT);
   launch->published = reserve(&layout->reals, 2 * layout->published, ALIGNMENT);
   launch->timetable = reserve(&layout->reals, plan->graph->timetable->len, 1);
@@ -174,6 +176,20 @@ static bool size_exchange(Layout *layout, GError **error) {
          (program->first_row = try_alloc(traces, sizeof(double), "traces", error));
 }
 
+static void reserve_lessons(Layout *layout) {
+  Plan *plan = layout->plan;
+  Program *program = plan->program;
+  uint64_t histories = 0;
+  FOR_EACH (const Lesson, lesson, plan->lessons)
+    program->launch.lessons[lesson_index].constants =
+        reserve(&layout->reals, lesson->learner->kind.tape->constants.count, 1);
+  for (uint32_t i = 0; i < program->launch.owners && plan->lessons.count > 0; i++)
+    plan->shares[i].histories = reserve(&histories, plan->shares[i].input_count, 1);
+  program->buffers[BUFFER_HISTORIES].size = histories * sizeof(History);
+  program->buffers[BUFFER_LEARNED].size =
+      plan->learning_count * learned_size(plan) * program_real_size(program);
+}
+
 bool plan_memory(Plan *plan, GError **error) {
   Program *program = plan->program;
   Layout layout = {plan, .words = program->launch.owners * sizeof(Share) / sizeof(uint32_t)};
@@ -183,6 +199,7 @@ bool plan_memory(Plan *plan, GError **error) {
   FOR_EACH (const Kind, kind, plan->kinds)
     FOR_EACH (Array, array, kind->tape->arrays)
       reserve_array(&layout, kind, array);
+  reserve_lessons(&layout);
   Contents *words = &program->buffers[BUFFER_WORDS];
   if (!size_exchange(&layout, error) ||
       !allocate(words, layout.words, sizeof(uint32_t), "the cells' indices", error))

@@ -6,8 +6,6 @@
 #include "codegen/plan/lower.h"
 #include "codegen/symbolic/calculus.h"
 
-#include <string.h>
-
 typedef struct {
   const Routine *routine;
   unsigned weight;
@@ -81,17 +79,10 @@ static Merging merge_analyse(const Group *group, const Usage *usage) {
   const Mechanism *mechanism = group->mechanism;
   Routine *routine = routine_new(arena, false);
   Analysis analysis = {routine, mechanism_weight(mechanism), {0}, {0}};
-  Table table = {mechanism,
-                 usage,
-                 .is_inline = true,
-                 .is_weighted = analysis.weight != NO_VARIABLE,
-                 .varies = ARENA_NEW(arena, bool, mechanism->variables.count),
-                 .listens = ARENA_NEW(arena, bool, mechanism->handlers.count)};
-  memset(table.listens, true, mechanism->handlers.count);
-  Part part = {.group = group};
+  Table *table = lone_table(arena, group, usage);
+  table->is_weighted = analysis.weight != NO_VARIABLE;
   List tables = {0};
-  list_add(arena, &table.parts, &part);
-  list_add(arena, &tables, &table);
+  list_add(arena, &tables, table);
   const Lowered *lowered = lower_tables(routine, &tables);
   const Degree events = degree_of_events(&analysis, &lowered->entry);
   if (events == DEGREE_OTHER || !is_linear(&analysis, lowered))
@@ -111,6 +102,8 @@ char *binding_of(Arena *arena, const Group *group) {
 }
 
 Merging merging_of(Plan *plan, const Group *group) {
+  if (plan_learner(plan, group))
+    return MERGE_BY_WEIGHT;
   FOR_EACH (const Variable, variable, group->mechanism->variables)
     if (group->arrays[variable_index] && variable->role != ROLE_WEIGHT)
       return MERGE_NEVER;
@@ -126,4 +119,11 @@ Merging merging_of(Plan *plan, const Group *group) {
     g_hash_table_insert(plan->mergings, (void *)binding, merging);
   }
   return GPOINTER_TO_UINT(merging);
+}
+
+bool same_parameters(const Group *a, const Group *b) {
+  FOR_EACH (const Variable, variable, a->mechanism->variables)
+    if (variable->role == ROLE_PARAMETER && a->values[variable_index] != b->values[variable_index])
+      return false;
+  return true;
 }

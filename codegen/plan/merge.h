@@ -8,4 +8,7 @@ typedef enum { MERGE_NEVER, MERGE_BY_COUNT, MERGE_BY_WEIGHT } Merging;
 /* Equal for attached groups that the same code can step. */
 char *binding_of(Arena *arena, const Group *group);
 
+/* Whether two groups of one mechanism differ in their weights at most. */
+bool same_parameters(const Group *a, const Group *b);
+
 Merging merging_of(Plan *plan, const Group *group);

@@ -248,7 +248,7 @@ static void size_exchange(Plan *plan) {
   const uint32_t worst = sources * launch->window;
   launch->mailbox_size = ((plan->has_events ? worst : 0) / 16 + 1) * 16;
   launch->log_size =
-      worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / launch->owners);
+      worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / MAX(launch->owners, 1));
   if (plan->target.is_gpu)
     share_local_memory(plan, inputs);
 }
@@ -260,7 +260,8 @@ static void choose_delivery(Plan *plan, double sources) {
   const Target *target = &plan->target;
   const bool has_short_rows = plan->synapse_count < 2 * sources * launch->owners &&
                               sources * firing_share(plan) > plan->program->group_size;
-  plan->pushes = target->is_gpu && plan->has_events && (has_short_rows || target->tuning.push);
+  plan->pushes = target->is_gpu && plan->has_events && plan->lessons.count == 0 &&
+                 (has_short_rows || target->tuning.push);
   launch->parts = plan->pushes ? 1 : launch->owners;
   /* One owner may push into the ring while another is still an epoch behind. */
   launch->slots += plan->pushes ? launch->window : 0;

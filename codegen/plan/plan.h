@@ -26,6 +26,7 @@ typedef struct {
 } Member;
 
 typedef struct Kind Kind;
+typedef struct Learner Learner;
 
 /* The cells of a kind, or the elements of one mechanism that are attached to them. Positions come
  * in rows of `lanes`. A block of cells is one row, and owns some rows of each attached table. */
@@ -33,19 +34,21 @@ struct Table {
   const Mechanism *mechanism;
   const Usage *usage;
   Kind *kind;
-  List parts;          /* Part */
-  bool is_merged;      /* one element stands for all alike on its cell */
-  bool is_observed;    /* its elements can be recorded, and all their state is kept */
-  bool is_weighted;    /* merged, and events count by their weight */
-  bool is_inline;      /* it has one row for each block, so it needs no loop */
-  bool has_gaps;       /* some of its positions add nothing to their cell */
-  bool *varies;        /* by variable: the parameter differs within a population */
-  bool *listens;       /* by input port */
-  Member *typical;     /* by population: an element that has its shared parameters */
-  double *scales;      /* by population: SYMBOL_SCALE */
-  uint32_t *first_row; /* by block, and one more */
-  Member *members;     /* by position */
-  uint32_t size;       /* positions */
+  List parts;             /* Part */
+  bool is_merged;         /* one element stands for all alike on its cell */
+  const Learner *learner; /* merged, and its events bring what their learners answer */
+  bool has_own_weight;    /* a learner's own table, where the weight is a field */
+  bool is_observed;       /* its elements can be recorded, and all their state is kept */
+  bool is_weighted;       /* merged, and events count by their weight */
+  bool is_inline;         /* it has one row for each block, so it needs no loop */
+  bool has_gaps;          /* some of its positions add nothing to their cell */
+  bool *varies;           /* by variable: the parameter differs within a population */
+  bool *listens;          /* by input port */
+  Member *typical;        /* by population: an element that has its shared parameters */
+  double *scales;         /* by population: SYMBOL_SCALE */
+  uint32_t *first_row;    /* by block, and one more */
+  Member *members;        /* by position */
+  uint32_t size;          /* positions */
 };
 
 typedef struct Tape Tape;
@@ -81,15 +84,18 @@ typedef struct Plan {
   const Graph *graph;
   Target target;
   Program *program;
-  GHashTable *mergings;   /* by binding */
-  Usage *usages;          /* by mechanism */
-  List kinds;             /* Kind */
-  List tables;            /* Table, of all kinds */
-  Seat *seats;            /* by element */
-  List tiles;             /* Tile, by owner and then by kind */
-  Share *shares;          /* by owner */
-  uint32_t synapse_count; /* at most */
-  unsigned queue_size;    /* events that a work-group can line up for delivery */
+  GHashTable *mergings;    /* by binding */
+  GHashTable *learners;    /* by pooled group */
+  List lessons;            /* Lesson */
+  uint64_t learning_count; /* the most synapses in all lessons */
+  Usage *usages;           /* by mechanism */
+  List kinds;              /* Kind */
+  List tables;             /* Table, of all kinds */
+  Seat *seats;             /* by element */
+  List tiles;              /* Tile, by owner and then by kind */
+  Share *shares;           /* by owner */
+  uint32_t synapse_count;  /* at most */
+  unsigned queue_size;     /* events that a work-group can line up for delivery */
   bool has_rules;
   bool has_events, has_peers;
   bool has_weights, has_wide_inputs;
@@ -102,6 +108,10 @@ static inline Seat plan_seat(const Plan *plan, const Group *group, uint32_t elem
 
 static inline Table *plan_table(const Plan *plan, Seat seat) {
   return plan->tables.items[seat.table];
+}
+
+static inline const Learner *plan_learner(const Plan *plan, const Group *group) {
+  return g_hash_table_lookup(plan->learners, group);
 }
 
 static inline void *plan_array(Plan *plan, size_t count, size_t size, const char *what,

@@ -1,5 +1,6 @@
 /* Works out the constants and the state at time 0, in double precision on the host. */
 #include "codegen/plan/host_random.h"
+#include "codegen/plan/learner.h"
 #include "codegen/plan/synapse.h"
 
 typedef struct {
@@ -173,18 +174,34 @@ static double first_value(Evaluator *evaluator, const Trace *trace, Seat seat) {
                                  ->initial);
 }
 
+static Evaluator *evaluator_new(Arena *arena, const Plan *plan, const Kind *kind) {
+  const Evaluator evaluator = {
+      plan, kind, .memos = ARENA_NEW(arena, Memo, expr_pool_size(kind->routine->pool))};
+  return arena_copy(arena, &evaluator, sizeof evaluator);
+}
+
+static void fill_lessons(Arena *arena, const Plan *plan) {
+  FOR_EACH (const Lesson, lesson, plan->lessons) {
+    Evaluator *evaluator = evaluator_new(arena, plan, &lesson->learner->kind);
+    enter_cell(evaluator, 0);
+    FOR_EACH (const Expr, constant, evaluator->kind->tape->constants)
+      set_real(plan->program,
+               plan->program->launch.lessons[lesson_index].constants + constant_index,
+               evaluate(evaluator, constant));
+  }
+}
+
 void plan_start(Plan *plan) {
   g_autoptr(Arena) arena = arena_new();
   const Program *program = plan->program;
   GHashTable *evaluators = arena_map(arena);
   for (unsigned i = 0; i < plan->graph->timetable->len; i++)
     set_real(program, program->launch.timetable + i, timetable_entry(plan->graph, i));
+  fill_lessons(arena, plan);
   /* A second pass lets each element see what its peer published in the first. */
   for (int pass = 0; pass <= plan->has_peers; pass++) {
     FOR_EACH (Kind, kind, plan->kinds) {
-      Evaluator *evaluator = ARENA_NEW(arena, Evaluator, 1);
-      *evaluator = (Evaluator){
-          plan, kind, .memos = ARENA_NEW(arena, Memo, expr_pool_size(kind->routine->pool))};
+      Evaluator *evaluator = evaluator_new(arena, plan, kind);
       g_hash_table_insert(evaluators, kind, evaluator);
       for (uint32_t cell = 0; cell < kind->blocks * kind->lanes; cell++) {
         enter_cell(evaluator, cell);

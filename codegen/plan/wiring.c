@@ -1,5 +1,6 @@
 /* Sorts the synapses by source and then by the owner of their target. */
 #include "codegen/plan/jobs.h"
+#include "codegen/plan/learner.h"
 #include "codegen/plan/synapse.h"
 
 #include <math.h>
@@ -119,7 +120,10 @@ static void write_jobs(Sorter *sorter, Arena *arena) {
     const double unit = synapse.table->is_weighted ? synapse.table->scales[synapse.population] : 0;
     Job job = job_for(plan->graph, projection_index, unit, &sorter->tables);
     job.places = places_of(sorter, &synapse, places);
-    job.first_source = synapse.sources->base + synapse.first_source;
+    const int lesson = lesson_of(plan, projection);
+    job.is_lesson = lesson >= 0;
+    job.first_source = (uint32_t)(lesson + 1) * program->source_count + synapse.sources->base +
+                       synapse.first_source;
     job.longest_delay = program->launch.slots - (plan->pushes ? program->launch.window : 0);
     program->jobs[program->job_count++] = job;
   }
@@ -131,7 +135,7 @@ bool plan_synapses(Plan *plan, GError **error) {
   if (!plan->has_events)
     return true;
   Program *program = plan->program;
-  const size_t rows = (size_t)program->source_count * program->launch.parts;
+  const size_t rows = row_sources(plan) * program->launch.parts;
   program->buffers[BUFFER_ROW_STARTS].size = (rows + 1) * sizeof(uint32_t);
   program->buffers[BUFFER_TARGETS].size = plan->synapse_count * sizeof(uint32_t);
   program->buffers[BUFFER_WEIGHTS].size =

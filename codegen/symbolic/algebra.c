@@ -56,6 +56,12 @@ static const Expr *plain_sum(ExprPool *pool, const Expr *a, const Expr *b) {
   const Factored x = factored(pool, a), y = factored(pool, b);
   if (x.core == y.core && x.coefficient->op == OP_LITERAL && y.coefficient->op == OP_LITERAL)
     return make_scaled(pool, x.coefficient->value + y.coefficient->value, x.core);
+  for (int i = 0; i < 4; i++) { /* (x + y) - x */
+    const Expr *sum = i < 2 ? a : b, *other = i < 2 ? b : a;
+    if (sum->op == OP_ADD && other->op == OP_MULTIPLY &&
+        other == make_scaled(pool, -1, sum->operand[i % 2]))
+      return sum->operand[1 - i % 2];
+  }
   return commutative(pool, OP_ADD, a, b);
 }
 

@@ -96,7 +96,7 @@ static void note_target(const Statement *statement, void *user) {
     g_array_append_val(targets->indices, index);
 }
 
-static GArray *targets_of(const Mechanism *mechanism, const List *block) {
+GArray *block_targets(const Mechanism *mechanism, const List *block) {
   Targets targets = {mechanism, g_array_new(FALSE, FALSE, sizeof(unsigned))};
   statements_visit(block, note_target, &targets);
   return targets.indices;
@@ -128,7 +128,7 @@ static void load_targets(Frame *frame, const GArray *targets, const Expr *const 
 static void run_loop(Frame *frame, const List *block, const Expr *test, const Expr *count) {
   Routine *routine = frame->routine;
   ExprPool *pool = routine->pool;
-  g_autoptr(GArray) targets = targets_of(frame->mechanism, block);
+  g_autoptr(GArray) targets = block_targets(frame->mechanism, block);
   const unsigned last = targets->len;
   const Expr **carried = ARENA_NEW(routine->arena, const Expr *, last + 1);
   const Expr **next = ARENA_NEW(routine->arena, const Expr *, last + 1);
@@ -148,15 +148,20 @@ static void run_loop(Frame *frame, const List *block, const Expr *test, const Ex
   load_targets(frame, targets, carried);
 }
 
-void frame_repeat(Frame *frame, const List *block, const Expr *count) {
+void frame_add(Frame *frame, const Expr *const *increments, const Expr *count) {
   ExprPool *pool = frame->routine->pool;
-  const Expr **increments = frame_increments(frame, block);
-  if (!increments)
-    run_loop(frame, block, NULL, count);
-  for (unsigned i = 0; increments && i < frame_size(frame->mechanism); i++)
+  for (unsigned i = 0; i < frame_size(frame->mechanism); i++)
     if (increments[i])
       frame_set(frame, i,
                 make_add(pool, frame->values[i], make_multiply(pool, increments[i], count)));
+}
+
+void frame_repeat(Frame *frame, const List *block, const Expr *count) {
+  const Expr **increments = frame_increments(frame, block);
+  if (increments)
+    frame_add(frame, increments, count);
+  else
+    run_loop(frame, block, NULL, count);
 }
 
 void frame_run(Frame *frame, const List *block) {
@@ -184,7 +189,7 @@ void frame_run(Frame *frame, const List *block) {
 
 const Expr **frame_increments(const Frame *frame, const List *block) {
   Routine *routine = frame->routine;
-  g_autoptr(GArray) targets = targets_of(frame->mechanism, block);
+  g_autoptr(GArray) targets = block_targets(frame->mechanism, block);
   Frame from_zero = frame_fork(frame), from_any = frame_fork(frame);
   from_zero.is_held = from_any.is_held = NULL;
   for (unsigned i = 0; i < targets->len; i++) {

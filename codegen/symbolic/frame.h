@@ -37,6 +37,12 @@ const Expr *frame_draw(const Frame *frame, unsigned draw, const Expr *round);
 
 void frame_run(Frame *frame, const List *block);
 
+/* The places among a frame's values that `block` can change. */
+GArray *block_targets(const Mechanism *mechanism, const List *block);
+
+/* Adds `count` times each increment that is not NULL. */
+void frame_add(Frame *frame, const Expr *const *increments, const Expr *count);
+
 /* Runs `block` `count` times, which takes no loop if it only adds. */
 void frame_repeat(Frame *frame, const List *block, const Expr *count);
 

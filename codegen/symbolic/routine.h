@@ -30,11 +30,12 @@ typedef struct {
 } Symbol;
 
 typedef enum {
-  EFFECT_KEEP,    /* the state `value` is computed even if nothing reads it */
-  EFFECT_CHECK,   /* the variable `index` must stay finite */
-  EFFECT_RECORD,  /* the variable `index` may be traced */
-  EFFECT_PUBLISH, /* peers read the variable `index` */
-  EFFECT_EMIT,    /* the port `index` fires where `condition` holds, `value` times or else once */
+  EFFECT_KEEP,     /* the state `value` is computed even if nothing reads it */
+  EFFECT_CHECK,    /* the variable `index` must stay finite */
+  EFFECT_RECORD,   /* the variable `index` may be traced */
+  EFFECT_PUBLISH,  /* peers read the variable `index` */
+  EFFECT_REMEMBER, /* the cell fires `value` times, for the learners on the port `index` */
+  EFFECT_EMIT,     /* the port `index` fires where `condition` holds, `value` times or else once */
 } EffectKind;
 
 typedef struct {

@@ -97,8 +97,12 @@ static bool add_spikes(Stepper *stepper, GError **error) {
 static bool check_alarms(Stepper *stepper, GError **error) {
   Engine *engine = stepper->engine;
   if (engine->alarms->has_burst)
-    return FAIL(error, ERROR_UNSUPPORTED, "a cell fires more than %u times in one step",
-                NONE >> engine->program->launch.count_shift);
+    return FAIL(error, ERROR_UNSUPPORTED,
+                "a cell fires more than %u times in one step, or %d if synapses learn from it",
+                NONE >> engine->program->launch.count_shift, HISTORY_SIZE / 4);
+  if (engine->alarms->has_wild_weight)
+    return FAIL(error, ERROR_NUMERIC,
+                "a plastic weight is not finite, or has grown over 4,000-fold");
   if (engine->alarms->has_fault)
     engine_read_fault(engine, &stepper->stepping->fault, error);
   return !engine->alarms->has_fault;
