@@ -4,7 +4,7 @@
 #if LESSONS
 INLINE void learn(const Owner *self, uint lesson, uint synapse, uint input, uint count);
 #else
-#define learn(...)
+#define learn(self, lesson, synapse, input, count)
 #endif
 
 INLINE uint lesson_mailbox(const Owner *self, uint delay, uint owner) {

@@ -5,10 +5,40 @@
   <Include file="Simulation.xml"/>
   <Include file="../cells/coba.xml"/>
 
+  <!-- As softBoundStdpSynapse, but spikes that coincide count for both changes, as in the
+       reference network. `fired` is 1 at the time of the cell's spike, and gone a step later. -->
+  <ComponentType name="coincidentStdpSynapse" extends="softBoundStdpSynapse">
+    <Constant name="instant" dimension="time" value="0.01ms"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <StateVariable name="x" dimension="none"/>
+      <StateVariable name="y" dimension="none"/>
+      <StateVariable name="fired" dimension="none"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <TimeDerivative variable="x" value="-x / tauPlus"/>
+      <TimeDerivative variable="y" value="-y / tauMinus"/>
+      <TimeDerivative variable="fired" value="-fired / instant"/>
+      <OnStart>
+        <StateAssignment variable="w" value="weight"/>
+      </OnStart>
+      <OnEvent port="in">
+        <EventOut port="relay" weight="w"/>
+        <StateAssignment variable="w" value="max(0, w - aMinus * w * y)"/>
+        <StateAssignment variable="w" value="min(wMax, w + aPlus * (wMax - w) * fired)"/>
+        <StateAssignment variable="x" value="x + 1"/>
+      </OnEvent>
+      <OnEvent port="post">
+        <StateAssignment variable="w" value="min(wMax, w + aPlus * (wMax - w) * x)"/>
+        <StateAssignment variable="y" value="y + 1"/>
+        <StateAssignment variable="fired" value="1"/>
+      </OnEvent>
+    </Dynamics>
+  </ComponentType>
+
   <drivenIafCell id="lif" C="200pF" gLeak="10nS" eLeak="0mV" drive="0pA"
       thresh="20mV" reset="10mV" refract="2ms"/>
   <voltageJumpSynapse id="jump" jump="0.1mV"/>
-  <softBoundStdpSynapse id="learning" synapse="jump" wMax="3" aPlus="0.01" aMinus="0.0202"
+  <coincidentStdpSynapse id="learning" synapse="jump" wMax="3" aPlus="0.01" aMinus="0.0202"
       tauPlus="20ms" tauMinus="20ms"/>
   <poissonDrive id="background" rate="20000Hz" synapse="jump"/>
 
