@@ -1,7 +1,9 @@
 """However the work is divided and launched, a seed gives the same bits."""
 
 import os
+import re
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,6 +113,13 @@ def test_single_precision_gives_the_same_bits(run, reference, tuning):
 @pytest.mark.parametrize("tuning", ["no-merging", "no-inlining", GPU_SHAPE])
 def test_other_code_agrees_to_rounding(reference, model, tuning):
     assert_same(reference(model, tuning), reference(model), rtol=1e-8)
+
+
+def test_kernels_have_no_variadic_macro():
+    """OpenCL C 1.2 has none. PoCL lets them pass, and NVIDIA does not."""
+    kernels = sorted((Path(__file__).resolve().parents[1] / "kernels").glob("*.cl"))
+    variadic = re.compile(r"#define \w+\([^)]*\.\.\.")
+    assert kernels and [path.name for path in kernels if variadic.search(path.read_text())] == []
 
 
 def test_values_and_seeds_are_not_in_the_source(clsnn_run, tmp_path):
