@@ -57,11 +57,11 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
   Projection *projection = graph->projections.items[index];
   Group shape = *projection->target;
   Destination drawn;
-  FOR_EACH (const Trace, trace, graph->recording.traces)
-    if (trace->group == projection->target)
-      return FAIL_UNSUPPORTED(
-          error, projection->at,
-          "cannot record '%s': these synapses come from a rule and do not merge", trace->path);
+  const Trace *trace = first_trace_of(graph, projection->target);
+  if (trace)
+    return FAIL_UNSUPPORTED(error, projection->at,
+                            "cannot record '%s': these synapses come from a rule and do not merge",
+                            trace->path);
   if (!draw_all(graph, index, &drawn, error))
     return false;
   shape.count = drawn.count;

@@ -36,18 +36,11 @@ static const Learner *learner_for(Plan *plan, const Projection *projection) {
   return learner_new(plan, group, projection->target_port);
 }
 
-static bool is_recorded(const Graph *graph, const Group *group) {
-  FOR_EACH (const Trace, trace, graph->recording.traces)
-    if (trace->group == group)
-      return true;
-  return false;
-}
-
 /* All the rules onto a group become lessons, or none does. */
 static void add_lessons(Plan *plan, const Projection *first) {
   const Group *group = first->target;
   const unsigned before = plan->lessons.count;
-  const Learner *learner = is_recorded(plan->graph, group) ? NULL : learner_for(plan, first);
+  const Learner *learner = first_trace_of(plan->graph, group) ? NULL : learner_for(plan, first);
   g_hash_table_insert(plan->learners, (void *)group, (void *)learner);
   FOR_EACH (const Projection, projection, plan->graph->projections) {
     if (!learner || projection->target != group)

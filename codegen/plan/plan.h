@@ -114,6 +114,14 @@ static inline const Learner *plan_learner(const Plan *plan, const Group *group) 
   return g_hash_table_lookup(plan->learners, group);
 }
 
+/* The first trace of any of a group's elements, or NULL. */
+static inline const Trace *first_trace_of(const Graph *graph, const Group *group) {
+  FOR_EACH (const Trace, trace, graph->recording.traces)
+    if (trace->group == group)
+      return trace;
+  return NULL;
+}
+
 static inline void *plan_array(Plan *plan, size_t count, size_t size, const char *what,
                                GError **error) {
   return arena_own(plan->arena, try_alloc(count, size, what, error), g_free);
