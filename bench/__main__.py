@@ -5,19 +5,26 @@ The exit status is 1 if clsnn failed, ran on the wrong device or fired at the wr
 
 import argparse
 import json
+import math
 import os
 import shutil
 import sys
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from . import corpus, machine, networks
+from . import command, corpus, machine, networks, scaling
 from .process import RunError
 from .settings import BUILD, ROOT, Settings
 from .simulators import PEERS
 from .workloads import WORKLOADS
 
-SUITES = {"networks": networks.compare, "corpus": corpus.compare}
+SUITES = {
+    "networks": networks.compare,
+    "corpus": corpus.compare,
+    "command": command.compare,
+    "scaling": scaling.compare,
+}
+DEFAULT_SUITES = ["networks", "corpus"]
 
 
 def program(name: str) -> str:
@@ -29,6 +36,12 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0.01 <= float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
 
 
 def _add_simulator_options(parser: argparse.ArgumentParser) -> None:
@@ -51,17 +64,30 @@ def _add_simulator_options(parser: argparse.ArgumentParser) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument("suite", nargs="?", choices=SUITES, help="what to compare (both)")
+    parser.add_argument("suite", nargs="?", choices=SUITES, help="(networks, then corpus)")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+    add = parser.add_argument
+    add("--device", choices=networks.PEERS, default="cpu", help="for all but the corpus (cpu)")
+    add("--limit", type=positive, default=60, metavar="S", help="for a run of corpus, scaling (60)")
     _add_simulator_options(parser)
     add = parser.add_argument_group("networks").add_argument
-    add("--device", choices=networks.PEERS, default="cpu", help="where they run (cpu)")
     add("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), help="(all)")
-    add("--model-seconds", type=positive, default=6, metavar="S", help="time to simulate (6)")
-    add("--repeats", type=positive, default=3, metavar="N", help="runs of clsnn and Brian 2 (3)")
+    add("--model-seconds", type=seconds, default=6, metavar="S", help="time to simulate (6)")
+    add("--repeats", type=positive, default=3, metavar="N", help="runs, or NEST's windows (3)")
+    add(
+        "--threads",
+        nargs="+",
+        type=positive,
+        default=sorted({1, machine.cores()}),
+        metavar="N",
+        help="the numbers of threads that Brian 2 and NEST try (one, and one for each core)",
+    )
+    add = parser.add_argument_group("command").add_argument
+    add("--whole", choices=WORKLOADS, default="microcircuit", metavar="NAME", help="(microcircuit)")
+    add = parser.add_argument_group("scaling").add_argument
+    add("--sizes", nargs="+", type=positive, metavar="CELLS", help="(10,000 to 1 or 10 million)")
     add = parser.add_argument_group("corpus").add_argument
     add("--cases", nargs="+", default=["*"], metavar="ID", help="ids, with wildcards (all)")
-    add("--limit", type=positive, default=60, metavar="S", help="wall time for one run (60)")
     return parser
 
 
@@ -71,7 +97,7 @@ def main() -> int:
     settings = Settings(**{f.name: getattr(arguments, f.name) for f in fields(Settings)})
     processor = f"{machine.processor()}, {machine.cores()} cores"
     reports = []
-    for suite in [arguments.suite] if arguments.suite else SUITES:
+    for suite in [arguments.suite] if arguments.suite else DEFAULT_SUITES:
         try:
             report = SUITES[suite](settings)
         except RunError as error:

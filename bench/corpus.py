@@ -16,7 +16,6 @@ from .settings import Settings
 
 EMPTY, CACHED = "clsnn, empty cache", "clsnn, cached"
 PEERS = {"jneuroml": "jNeuroML", "eden": "EDEN"}
-CACHE_VARIABLES = ("XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")
 SLOW_S = 1.0  # below this a peer's time says little about simulation
 
 
@@ -94,7 +93,7 @@ def _time(command: Command, case: Case, limit: float) -> Timing:
 
 def _clsnn_runs(command: Command, case: Case, limit: float) -> Runs:
     with tempfile.TemporaryDirectory() as cache:
-        command = command.extended(case.lems.name, **dict.fromkeys(CACHE_VARIABLES, cache))
+        command = simulators.with_cache(command, cache).extended(case.lems.name)
         for label in (EMPTY, CACHED):
             timing = _time(command, case, limit)
             # The limit would flatter clsnn if it stood in for its time.

@@ -41,7 +41,6 @@ def write_network(path: Path, cell: Path) -> None:
     """The file `cell` defines a component whose id is the file's stem."""
     random = np.random.default_rng(SEED)
     definitions = cell.read_text().removeprefix("<Lems>\n").removesuffix("</Lems>\n")
-    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w") as file:
         file.write(_HEAD.format(name=path.stem, cell=definitions))
         for name, size in SIZES.items():

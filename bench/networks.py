@@ -1,18 +1,17 @@
 """Compare the time that stepping a reference network takes, per second of model time."""
 
-import json
-import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean, mean, median
 from typing import Any
 
-from . import machine, simulators
-from .process import Command, RunError
-from .report import NOTHING, Report, Table, figure, progress, ratio
-from .settings import Settings
+from . import runs, simulators
+from .generated import kind_of
+from .process import Command
+from .report import NOTHING, Report, Table, attempt, figure, ratio
+from .settings import SETTLING_S, Settings
 from .workloads import WORKLOADS, Workload
 
 CLSNN = {"clsnn, single": "single", "clsnn, double": "double"}
@@ -25,6 +24,7 @@ class Result:
     rates_hz: Mapping[str, float] = field(default_factory=dict)
     device: str | None = None
     error: str | None = None
+    settled: bool = True  # whether the rates are late enough to compare with the reference
 
 
 Results = Mapping[str, Result]
@@ -32,75 +32,82 @@ Runs = Iterator[tuple[str, Callable[[], Result]]]
 
 
 def _rates_after(start: Mapping[str, Any], whole: Mapping[str, Any]) -> dict[str, float]:
-    """The reference rates leave out the first second. A shorter run has the same first spikes."""
-    if (span := whole["simulated_s"] - start["simulated_s"]) <= 0:
-        return dict(whole["rates_hz"])
+    """The rates without those of the `start`: a shorter run has the same first spikes."""
+    span = whole["simulated_s"] - start["simulated_s"]
     return {
         name: (hz * whole["simulated_s"] - start["rates_hz"][name] * start["simulated_s"]) / span
         for name, hz in whole["rates_hz"].items()
     }
 
 
+def _result(
+    seconds: float, rates_hz: Mapping[str, float], settings: Settings, device: str | None = None
+) -> Result:
+    """The rates of like populations are averaged over areas."""
+    by_kind = defaultdict(list)
+    for name, hz in rates_hz.items():
+        by_kind[kind_of(name)].append(hz)
+    means = {kind: mean(rates) for kind, rates in by_kind.items()}
+    return Result(seconds, means, device, settled=settings.warm_up >= SETTLING_S)
+
+
 def _run_clsnn(command: Command, precision: str, settings: Settings) -> Result:
-    command = command.extended("--precision", precision, "--report", "report.json")
-    reports = []
-    with tempfile.TemporaryDirectory() as folder:
-        for duration in [1] + [settings.model_seconds] * settings.repeats:
-            command.extended("--duration", f"{duration}s").run(Path(folder))
-            reports.append(json.loads(Path(folder, "report.json").read_text()))
-    warm_up, last = reports.pop(0), reports[-1]
-    if not machine.is_expected_device(last["device"], settings.device):
-        raise RunError(f"ran on {last['device']}, which is not the peers' {settings.device}")
-    if last["precision"] != precision:
-        raise RunError(f"ran in {last['precision']} precision")
-    seconds = median(report["seconds"]["run"] / report["simulated_s"] for report in reports)
-    return Result(seconds, _rates_after(warm_up, last), last["device"])
+    warm_up, *reports = (
+        runs.clsnn(command, settings.device, precision, seconds)[0]
+        for seconds in [settings.warm_up] + [settings.model_seconds] * settings.repeats
+    )
+    seconds = median(map(runs.stepping_seconds, reports))
+    return _result(seconds, _rates_after(warm_up, reports[-1]), settings, warm_up["device"])
 
 
-def _run_peer(command: Command, rates_key: str = "rates_hz") -> Result:
-    """A peer's script ends its output with a line of JSON."""
-    answer = json.loads(command.run().output.splitlines()[-1])
-    return Result(answer["wall_s_per_bio_s"], answer[rates_key])
+def _run_peer(command: Command, settings: Settings, rates_key: str = "rates_hz") -> Result:
+    answer, _ = runs.peer(command)
+    return _result(answer["wall_s_per_bio_s"], answer[rates_key], settings)
 
 
 def _clsnn_runs(command: Command, workload: Workload, settings: Settings) -> Runs:
-    command = command.extended(workload.model(), "--device", settings.device)
-    command = command.extended("--method", workload.method, "--dt", "0.1ms")
+    command = command.extended(workload.model(), "--method", workload.method, "--dt", "0.1ms")
     for label, precision in CLSNN.items():
         yield label, partial(_run_clsnn, command, precision, settings)
 
 
 def _genn_runs(command: Command, workload: Workload, settings: Settings) -> Runs:
-    backend = "cuda" if settings.device == "gpu" else "single_threaded_cpu"
-    # The script warms up for a second, then gives the median of one-second windows.
-    windows = max(settings.model_seconds - 1, 1)
-    command = command.extended(workload.peer_name, f"--backend={backend}", f"--repeats={windows}")
-    yield "GeNN", partial(_run_peer, command, "last_window_rates_hz")
-
-
-def _brian2_runs(command: Command, workload: Workload, settings: Settings) -> Runs:
-    command = command.extended(
-        workload.peer_name, f"--seconds={settings.model_seconds}", f"--repeats={settings.repeats}"
+    command = runs.genn_command(
+        command, workload.peer_name, settings.device, settings.warm_up, settings.model_seconds
     )
-    for threads in sorted({1, machine.cores()}):
-        label = f"Brian 2, {threads} thread{'s' if threads > 1 else ''}"
-        yield label, partial(_run_peer, command.extended(f"--threads={threads}"))
+    choices = workload.genn_options if settings.device == "gpu" else ()
+    variants = {f"GeNN, {options}": command.extended(options.argument()) for options in choices}
+    for label, variant in (variants or {"GeNN": command}).items():
+        yield label, partial(_run_peer, variant, settings, "last_window_rates_hz")
 
 
-RUNS = {"clsnn": _clsnn_runs, "genn": _genn_runs, "brian2": _brian2_runs}
-PEERS = {"cpu": ["genn", "brian2"], "gpu": ["genn"]}
+def _threaded_runs(peer: str, command: Command, workload: Workload, settings: Settings) -> Runs:
+    command = command.extended(
+        workload.peer_name,
+        f"--seconds={settings.model_seconds}",
+        f"--warm-up={settings.warm_up}",
+        f"--repeats={settings.repeats}",
+    )
+    for threads in settings.threads:
+        label = f"{peer}, {threads} thread{'s' if threads > 1 else ''}"
+        yield label, partial(_run_peer, command.extended(f"--threads={threads}"), settings)
+
+
+RUNS: Mapping[str, Callable[[Command, Workload, Settings], Runs]] = {
+    "clsnn": _clsnn_runs,
+    "genn": _genn_runs,
+    "brian2": partial(_threaded_runs, "Brian 2"),
+    "nest": partial(_threaded_runs, "NEST"),
+}
+PEERS = {"cpu": ["genn", "brian2", "nest"], "gpu": ["genn"]}
 
 
 def _measure(workload: Workload, commands: Mapping[str, Command], settings: Settings) -> Results:
-    results = {}
-    for name, command in commands.items():
-        for label, run in RUNS[name](command, workload, settings):
-            try:
-                results[label] = run()
-            except RunError as error:
-                results[label] = Result(error=str(error))
-            progress(workload.name, label, results[label].error or results[label].seconds)
-    return results
+    return {
+        label: attempt(workload.name, label, run, Result)
+        for name, command in commands.items()
+        for label, run in RUNS[name](command, workload, settings)
+    }
 
 
 def _speed_ups(results: Results, peer: str) -> list[float | None]:
@@ -110,7 +117,9 @@ def _speed_ups(results: Results, peer: str) -> list[float | None]:
 
 
 def _faults(workload: str, result: Result) -> list[str]:
-    return [result.error] if result.error else WORKLOADS[workload].unusual_rates(result.rates_hz)
+    if result.error:
+        return [result.error]
+    return WORKLOADS[workload].unusual_rates(result.rates_hz) if result.settled else []
 
 
 def _details(measured: Mapping[str, Results]) -> Table:
@@ -154,7 +163,11 @@ def compare(settings: Settings) -> Report:
         for label in CLSNN
     ]
     facts["device"] = ", ".join({result.device for *_, result in ours if result.device}) or NOTHING
-    facts["method"] = f"{settings.model_seconds} s of model time, median of {settings.repeats} runs"
+    facts["method"] = (
+        f"{settings.model_seconds:g} s of model time, median of {settings.repeats} runs"
+    )
+    if settings.warm_up < SETTLING_S:
+        facts["rates"] = f"after {settings.warm_up:g} s, too early to check against the reference"
     problems = [
         f"{workload}, {label}: {fault}"
         for workload, label, result in ours

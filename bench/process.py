@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
 
+NO_LIMIT = threading.TIMEOUT_MAX
+
 
 class RunError(Exception):
     """Why a simulator gave no result."""
@@ -31,6 +33,7 @@ class TimeLimitError(RunError):
 class Finished:
     seconds: float
     output: str
+    peak_bytes: int  # resident, and never less than this process had when it started that one
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,12 @@ class Command:
         return Command((*self.words, *words), {**self.environment, **environment})
 
     def run(
-        self, folder: Path | None = None, limit: float = threading.TIMEOUT_MAX, check: bool = True
+        self, folder: Path | None = None, limit: float = NO_LIMIT, check: bool = True
     ) -> Finished:
         """Run to the end, with exit status 0 if `check`, or raise RunError."""
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             start = perf_counter()
-            status = _wait(self._start(folder, out.fileno(), err.fileno()), limit)
+            status, peak_bytes = _wait(self._start(folder, out.fileno(), err.fileno()), limit)
             seconds = perf_counter() - start
             out.seek(0)
             err.seek(0)
@@ -59,7 +62,7 @@ class Command:
         if check and status != 0:
             last_line = (errors or output).rpartition("\n")[2].strip()
             raise RunError(f"failed: exit status {status}, {last_line[:200]}")
-        return Finished(seconds, output)
+        return Finished(seconds, output, peak_bytes)
 
     def _start(self, folder: Path | None, out: int, err: int) -> subprocess.Popen[bytes]:
         try:
@@ -78,7 +81,9 @@ class Command:
             raise RunError(str(error)) from None
 
 
-def _wait(process: subprocess.Popen[bytes], limit: float) -> int:
+def _wait(process: subprocess.Popen[bytes], limit: float) -> tuple[int, int]:
+    """The exit status, and the peak of resident memory in bytes."""
+
     def stop() -> None:
         # The whole group, since simulators start compilers.
         with suppress(ProcessLookupError):
@@ -88,7 +93,9 @@ def _wait(process: subprocess.Popen[bytes], limit: float) -> int:
     alarm = threading.Timer(limit, stop)
     alarm.start()
     try:
-        return process.wait()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        return process.returncode, 1024 * usage.ru_maxrss
     except KeyboardInterrupt:
         stop()
         raise

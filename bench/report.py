@@ -1,10 +1,22 @@
 """The result of a comparison, and its Markdown."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from .process import RunError
 
 NOTHING = "-"
+MIB = 2**20
+
+
+class Timed(Protocol):
+    @property
+    def seconds(self) -> float | None: ...
+
+
+Outcome = TypeVar("Outcome", bound=Timed)
 
 
 @dataclass(frozen=True)
@@ -50,3 +62,16 @@ def ratio(value: float | None, lower_bound: bool = False) -> str:
 
 def progress(model: str, simulator: str, outcome: object) -> None:
     print(f"{model}, {simulator}: {outcome}", file=sys.stderr, flush=True)
+
+
+def attempt(
+    model: str, simulator: str, run: Callable[[], Outcome], failure: Callable[..., Outcome]
+) -> Outcome:
+    """What `run` returns, or else a `failure` with its `error`."""
+    try:
+        outcome = run()
+    except RunError as error:
+        progress(model, simulator, error)
+        return failure(error=str(error))
+    progress(model, simulator, outcome.seconds)
+    return outcome

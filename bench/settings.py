@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+SETTLING_S = 1.0  # the reference rates leave out this much model time
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,15 @@ class Settings:
     shared: Path
     device: str
     workloads: list[str]
-    model_seconds: int
+    model_seconds: float
     repeats: int
+    threads: list[int]
+    whole: str
+    sizes: list[int] | None
     cases: list[str]
     limit: float
+
+    @property
+    def warm_up(self) -> float:
+        """The model time that rates leave out."""
+        return min(SETTLING_S, self.model_seconds / 2)

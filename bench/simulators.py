@@ -1,5 +1,6 @@
 """Find the simulators and their versions. Each finder raises RunError if it cannot."""
 
+import os
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from .process import Command, MissingError, RunError
 from .settings import ROOT, Settings
 
+_CACHE_VARIABLES = ("XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")
 _DESCRIBE_PACKAGE = """
 import importlib.metadata, sys
 for found in importlib.metadata.distributions(name=sys.argv[1]):
@@ -47,16 +49,30 @@ def _clsnn(settings: Settings) -> Simulator:
     return Simulator(command.extended("--version").run().output, command.extended("--quiet"))
 
 
+def _script(python: str, module: str, *folders: Path) -> Command:
+    """A module of bench.peers, which can also import from `folders`."""
+    path = [str(ROOT), *map(str, folders), os.environ.get("PYTHONPATH", "")]
+    environment = {"PYTHONPATH": os.pathsep.join(filter(None, path))}
+    return Command((python, "-m", f"bench.peers.{module}"), environment)
+
+
 def _genn(settings: Settings) -> Simulator:
     version, _ = _package(settings.genn_python, "pygenn")
-    script = _file(settings.shared, "peers/genn_workloads.py")
-    return Simulator(f"GeNN {version}", Command((settings.genn_python, script)))
+    folder = _file(settings.shared, "peers/genn_workloads.py").parent
+    command = _script(settings.genn_python, "genn_more_workloads", folder)
+    return Simulator(f"GeNN {version}", command)
 
 
 def _brian2(settings: Settings) -> Simulator:
     version, _ = _package(settings.python, "brian2")
-    script = ROOT / "bench" / "peers" / "brian2_workloads.py"
-    return Simulator(f"Brian {version}", Command((settings.python, script)))
+    return Simulator(f"Brian {version}", _script(settings.python, "brian2_workloads"))
+
+
+def _nest(settings: Settings) -> Simulator:
+    version, _ = _package(settings.python, "nest_simulator")
+    # NEST runs best with its threads pinned.
+    command = _script(settings.python, "nest_workloads").extended(OMP_PROC_BIND="spread")
+    return Simulator(f"NEST {version}", command)
 
 
 def _jneuroml(settings: Settings) -> Simulator:
@@ -83,6 +99,7 @@ _FINDERS: Mapping[str, Callable[[Settings], Simulator]] = {
     "clsnn": _clsnn,
     "genn": _genn,
     "brian2": _brian2,
+    "nest": _nest,
     "jneuroml": _jneuroml,
     "eden": _eden,
 }
@@ -102,3 +119,16 @@ def find(peers: list[str], settings: Settings) -> tuple[dict[str, Command], dict
         except RunError as error:
             notes[name] = str(error)
     return commands, notes
+
+
+def require(peers: list[str], settings: Settings) -> tuple[dict[str, Command], dict[str, str]]:
+    """As `find`, but raise RunError without clsnn."""
+    commands, notes = find(peers, settings)
+    if "clsnn" not in commands:
+        raise RunError(notes["clsnn"])
+    return commands, notes
+
+
+def with_cache(command: Command, folder: str) -> Command:
+    """Have clsnn and the OpenCL drivers keep their compiled kernels in `folder`."""
+    return command.extended(**dict.fromkeys(_CACHE_VARIABLES, folder))

@@ -3,8 +3,6 @@
 Variables are plain numbers in ms, mV, pA, pF and nS. All spikes are recorded.
 """
 
-import argparse
-import json
 import math
 import tempfile
 from collections.abc import Callable
@@ -17,8 +15,10 @@ from typing import Any
 import brian2 as b2  # type: ignore[import-untyped, import-not-found, unused-ignore]
 import numpy as np
 
-DT = 0.1
-SEED = 1234
+from .. import circuits, machine
+from . import script
+from .script import DT, SEED, Measurement, Request
+
 RANDOM = np.random.default_rng(SEED)
 
 CONDUCTANCES = """
@@ -43,23 +43,6 @@ COBAHH = """
     an = 0.16 / exprel((15 - u) / 5) : 1 (constant over dt)
     bn = 0.5 * exp((10 - u) / 40) : 1 (constant over dt)
 """
-
-# Potjans and Diesmann (2014). Sizes and probabilities are at full scale, the rest at a tenth.
-PD_NAMES = ("L23E", "L23I", "L4E", "L4I", "L5E", "L5I", "L6E", "L6I")
-PD_SIZES = (20683, 5834, 21915, 5479, 4850, 1065, 14395, 2948)
-PD_PROBABILITY = (  # [target][source]
-    (0.1009, 0.1689, 0.0437, 0.0818, 0.0323, 0, 0.0076, 0),
-    (0.1346, 0.1371, 0.0316, 0.0515, 0.0755, 0, 0.0042, 0),
-    (0.0077, 0.0059, 0.0497, 0.1350, 0.0067, 0.0003, 0.0453, 0),
-    (0.0691, 0.0029, 0.0794, 0.1597, 0.0033, 0, 0.1057, 0),
-    (0.1004, 0.0622, 0.0505, 0.0057, 0.0831, 0.3726, 0.0204, 0),
-    (0.0548, 0.0269, 0.0257, 0.0022, 0.0600, 0.3158, 0.0086, 0),
-    (0.0156, 0.0066, 0.0211, 0.0166, 0.0572, 0.0197, 0.0396, 0.2252),
-    (0.0364, 0.0010, 0.0034, 0.0005, 0.0277, 0.0080, 0.0658, 0.1443),
-)
-PD_EXTERNAL = (160, 150, 210, 190, 200, 190, 290, 210)
-PD_DC = (29.03, 112.36, 112.96, 114.98, 125.41, 151.67, 43.84, 153.69)
-PD_WEIGHT = 87.8 * math.sqrt(10)
 
 
 @dataclass(frozen=True)
@@ -165,39 +148,39 @@ def bounded_normal(mean: float, sd: float, low: float, high: float, count: int) 
     return values
 
 
-def microcircuit_projection(post: int, pre: int, parts: list[slice]) -> tuple[Any, ...]:
-    """Sources, targets, weights and delays in steps."""
-    pairs = PD_SIZES[post] * PD_SIZES[pre]
-    count = round(math.log1p(-PD_PROBABILITY[post][pre]) / math.log1p(-1 / pairs) / 100)
-    gain, delay = (-4, 0.75) if pre % 2 else (2 if (post, pre) == (0, 2) else 1, 1.5)
+def microcircuit_projection(p: circuits.Projection, parts: dict[str, slice]) -> tuple[Any, ...]:
+    """Sources, targets, gains and delays in steps."""
+    ends = (parts[p.source], parts[p.target])
+    delays = bounded_normal(p.delay, p.delay_sd, circuits.SHORTEST_DELAY, p.longest_delay, p.count)
     return (
-        *(RANDOM.integers(parts[end].start, parts[end].stop, count) for end in (pre, post)),
-        gain * PD_WEIGHT * bounded_normal(1, 0.1, 0, math.inf, count),
-        np.rint(bounded_normal(delay, delay / 2, 0.05, 6.45, count) / DT),
+        *(RANDOM.integers(end.start, end.stop, p.count) for end in ends),
+        bounded_normal(p.gain, p.gain_sd, *p.gain_bounds, p.count),
+        np.rint(delays / DT),
     )
 
 
 def microcircuit_10() -> Model:
-    p_v, p_i = math.exp(-DT / 10), math.exp(-DT / 0.5)
-    p_vi = 10 * 0.5 / 9.5 * (p_v - p_i) / 250
+    circuit = circuits.microcircuit(0.1)
+    p_v, p_i, p_vi, p_dc = circuits.propagators(DT)
     step = (
         f"v += int(not_refractory) * ({p_v - 1} * (v + 65) + {p_vi} * current + dc)\n"
-        f"current = {p_i} * current + arrived + {PD_WEIGHT} * poisson(drive)"
+        f"current = {p_i} * current + arrived + {circuit.weight} * poisson(drive)"
     )
-    sizes = [round(size / 10) for size in PD_SIZES]
-    parts = [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+    sizes = [p.size for p in circuit.populations]
+    spans = (slice(*ends) for ends in pairwise(accumulate(sizes, initial=0)))
+    parts = dict(zip(circuits.NAMES, spans, strict=True))
     cells = lif_cells(sum(sizes), "v current dc drive", step, "v >= -50", "v = -65")
     cells.v = "-58 + 10 * randn()"
-    cells.dc = np.repeat(PD_DC, sizes) * 10 / 250 * (1 - p_v)
-    cells.drive = np.repeat(PD_EXTERNAL, sizes) * 8e-3 * DT
-    projections = [microcircuit_projection(t, s, parts) for t in range(8) for s in range(8)]
-    sources, targets, weights, delays = map(np.concatenate, zip(*projections, strict=True))
+    cells.dc = np.repeat([p.dc * p_dc for p in circuit.populations], sizes)
+    cells.drive = np.repeat([p.background_hz * DT / 1000 for p in circuit.populations], sizes)
+    projections = [microcircuit_projection(p, parts) for p in circuit.projections]
+    sources, targets, gains, delays = map(np.concatenate, zip(*projections, strict=True))
     order = np.argsort(sources, kind="stable")  # so that a spike reads adjacent memory
     synapses = b2.Synapses(cells, cells, "w : 1 (constant)", on_pre="arrived_post += w")
     synapses.connect(i=sources[order], j=targets[order])
-    synapses.w = weights[order]
+    synapses.w = circuit.weight * gains[order]
     synapses.delay = lag(delays[order])
-    return Model(cells, dict(zip(PD_NAMES, parts, strict=True)), [synapses])
+    return Model(cells, parts, [synapses])
 
 
 WORKLOADS: dict[str, Callable[[], Model]] = {
@@ -214,36 +197,28 @@ def configure(threads: int) -> None:
     b2.prefs.core.default_float_dtype = np.float32
     # Zero leaves OpenMP out, which is faster than one OpenMP thread.
     b2.prefs.devices.cpp_standalone.openmp_threads = threads if threads > 1 else 0
-    b2.prefs.devices.cpp_standalone.extra_make_args_unix = [f"-j{threads}"]
+    b2.prefs.devices.cpp_standalone.extra_make_args_unix = [f"-j{machine.cores()}"]
     b2.defaultclock.dt = DT * b2.ms
     b2.seed(SEED)
 
 
-def measure(model: Model, seconds: float, repeats: int, folder: str) -> dict[str, object]:
+def timed_run(seconds: float) -> float:
+    b2.device.run(with_output=False)
+    return float(b2.device._last_run_time / seconds)  # stepping alone
+
+
+def measure(build: Callable[[], Model], request: Request) -> Measurement:
+    configure(request.threads)
+    model = build()
     spikes = b2.SpikeMonitor(model.cells)
-    b2.Network(model.cells, model.synapses, spikes).run(seconds * b2.second, namespace={})
-    b2.device.build(directory=folder, run=False)
-    timings = []
-    for _ in range(repeats):
-        b2.device.run(with_output=False)
-        timings.append(b2.device._last_run_time / seconds)  # stepping alone
-    counts = np.asarray(spikes.count)
-    rates = {name: counts[cells].mean() / seconds for name, cells in model.populations.items()}
-    return {"wall_s_per_bio_s": median(timings), "rates_hz": rates}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workload", choices=WORKLOADS)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=6, help="model time")
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    configure(arguments.threads)
-    model = WORKLOADS[arguments.workload]()
+    b2.Network(model.cells, model.synapses, spikes).run(request.seconds * b2.second, namespace={})
     with tempfile.TemporaryDirectory() as folder:
-        print(json.dumps(measure(model, arguments.seconds, arguments.repeats, folder)))
+        b2.device.build(directory=folder, run=False)
+        timings = [timed_run(request.seconds) for _ in range(request.repeats)]
+        late = spikes.i[:][spikes.t_[:] >= request.warm_up]
+    hz = np.bincount(late, minlength=len(model.cells)) / (request.seconds - request.warm_up)
+    return median(timings), {name: hz[cells].mean() for name, cells in model.populations.items()}
 
 
 if __name__ == "__main__":
-    main()
+    script.main(__doc__, WORKLOADS, measure)
