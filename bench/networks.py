@@ -51,10 +51,10 @@ def _result(
     return Result(seconds, means, device, settled=settings.warm_up >= SETTLING_S)
 
 
-def _run_clsnn(command: Command, precision: str, settings: Settings) -> Result:
+def _run_clsnn(command: Command, precision: str, left_out: float, settings: Settings) -> Result:
     warm_up, *reports = (
         runs.clsnn(command, settings.device, precision, seconds)[0]
-        for seconds in [settings.warm_up] + [settings.model_seconds] * settings.repeats
+        for seconds in [left_out] + [settings.model_seconds] * settings.repeats
     )
     seconds = median(map(runs.stepping_seconds, reports))
     return _result(seconds, _rates_after(warm_up, reports[-1]), settings, warm_up["device"])
@@ -67,8 +67,9 @@ def _run_peer(command: Command, settings: Settings, rates_key: str = "rates_hz")
 
 def _clsnn_runs(command: Command, workload: Workload, settings: Settings) -> Runs:
     command = command.extended(workload.model(), "--method", workload.method, "--dt", "0.1ms")
+    left_out = settings.model_seconds - settings.warm_up if workload.drifts else settings.warm_up
     for label, precision in CLSNN.items():
-        yield label, partial(_run_clsnn, command, precision, settings)
+        yield label, partial(_run_clsnn, command, precision, left_out, settings)
 
 
 def _genn_runs(command: Command, workload: Workload, settings: Settings) -> Runs:

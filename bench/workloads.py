@@ -26,6 +26,7 @@ class Workload:
     write: Callable[[Path], None] | None = None  # for a model that is too long to keep
     suffix: str = ".xml"
     genn_options: tuple[GennOptions, ...] = ()  # to try on a GPU, where the best are not known
+    drifts: bool = False  # its rates fall as it learns, and are those of the last of six seconds
 
     @property
     def peer_name(self) -> str:
@@ -86,9 +87,7 @@ WORKLOADS = {
         Workload("cobahh_4k", "exact", _span(32.9, 40.5)),
         Workload("cobahh_100k", "exact", _span(35.6, 37.3)),
         Workload("brunel", "exact", _span(35.0, 38.0)),
-        # Its rate falls as it learns. These are estimates for the mean of seconds 2 to 6, around
-        # GeNN's rates in the last of them.
-        Workload("brunel_stdp", "exact", {"E": (24.0, 29.0), "I": (27.0, 32.0)}),
+        Workload("brunel_stdp", "exact", {"E": (24.9, 25.9), "I": (27.6, 29.4)}, drifts=True),
         Workload(
             "microcircuit", "exact", _layers(0.03, 0.90, 2.97, 4.41, 5.88, 7.57, 8.63, 1.11, 7.83)
         ),

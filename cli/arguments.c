@@ -19,6 +19,10 @@ static GOptionContext *describe_flags(Arguments *arguments) {
       VALUE("seed", 0, seed, "N", "Random seed (default: the file's, or 1234)"),
       VALUES("record", 0, record, "PATH", "Record a variable, as in 'pop[*]/v'; may be repeated"),
       VALUE("record-interval", 0, record_interval, "TIME", "Time between samples (default: dt)"),
+      VALUES("record-weights", 0, record_weights, "PROJECTION",
+             "Write its connections and last weights; may be repeated"),
+      VALUE("weight-interval", 0, weight_interval, "TIME",
+            "Also sample those weights at this interval"),
       VALUE("device", 0, device, "cpu|gpu|N|NAME", "Where to run (default: the faster for FILE)"),
       VALUE("precision", 0, precision, "double|single", "Default: double, if the device has it"),
       VALUE("method", 0, method, "auto|euler|exact", "Integration (default: the file's, or auto)"),
@@ -90,11 +94,13 @@ bool arguments_apply(const Arguments *arguments, clsnn_options *options, clsnn_e
          set(options, "duration", arguments->duration, error) &&
          set(options, "dt", arguments->dt, error) && set(options, "seed", arguments->seed, error) &&
          set(options, "record-interval", arguments->record_interval, error) &&
+         set(options, "weight-interval", arguments->weight_interval, error) &&
          set(options, "device", arguments->device, error) &&
          set(options, "precision", arguments->precision, error) &&
          set(options, "method", arguments->method, error) &&
          set(options, "tuning", arguments->tuning, error) &&
          set_each(options, "record", arguments->record, error) &&
+         set_each(options, "record-weights", arguments->record_weights, error) &&
          set_each(options, "include", arguments->include, error);
 }
 
@@ -102,9 +108,10 @@ void arguments_clear(Arguments *arguments) {
   char *texts[] = {arguments->model,           arguments->output,    arguments->report,
                    arguments->duration,        arguments->dt,        arguments->seed,
                    arguments->device,          arguments->precision, arguments->method,
-                   arguments->record_interval, arguments->tuning};
+                   arguments->record_interval, arguments->tuning,    arguments->weight_interval};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
   g_strfreev(arguments->record);
+  g_strfreev(arguments->record_weights);
   g_strfreev(arguments->include);
 }

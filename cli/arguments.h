@@ -7,8 +7,9 @@
 
 typedef struct {
   char *model, *output, *report;
-  char *duration, *dt, *seed, *record_interval, *device, *precision, *method, *tuning;
-  char **record, **include;
+  char *duration, *dt, *seed, *record_interval, *weight_interval, *device, *precision, *method,
+      *tuning;
+  char **record, **record_weights, **include;
   gboolean check, list_paths, emit_source, list_devices, quiet, version;
 } Arguments;
 

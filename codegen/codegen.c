@@ -1,7 +1,31 @@
 #include "codegen/codegen.h"
 
 #include "codegen/emit/source.h"
-#include "codegen/plan/learner.h"
+#include "codegen/plan/plan.h"
+
+/* What each cell does in a step. */
+static bool plan_steps(Plan *plan, Graph *graph, GError **error) {
+  plan_usage(plan);
+  if (!plan_listing(graph, error))
+    return false;
+  FOR_EACH (const WeightSet, set, graph->recording.weight_sets)
+    plan->program->launch.taps += weights_taken(set);
+  plan_learners(plan);
+  if (!plan_expansion(plan, graph, error) || !plan_kinds(plan, error) || !plan_tables(plan, error))
+    return false;
+  plan_routines(plan);
+  return plan_inputs(plan, error);
+}
+
+/* Who does it, and how events travel. */
+static bool plan_device(Plan *plan, GError **error) {
+  plan_window(plan);
+  plan_owners(plan);
+  if (!plan_delivery(plan, error) || !plan_bundles(plan, error))
+    return false;
+  plan_mailboxes(plan);
+  return true;
+}
 
 Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error) {
   Arena *arena = arena_new();
@@ -12,13 +36,7 @@ Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error
   program->launch = (Launch){.seed_low = (uint32_t)graph->seed,
                              .seed_high = (uint32_t)(graph->seed >> 32),
                              .interval = graph->recording.interval};
-  plan_usage(plan);
-  plan_lessons(plan);
-  bool ok =
-      plan_expansion(plan, graph, error) && plan_kinds(plan, error) && plan_tables(plan, error);
-  if (ok)
-    plan_routines(plan);
-  if (!ok || !plan_inputs(plan, error) || !plan_owners(plan, error)) {
+  if (!plan_steps(plan, graph, error) || !plan_device(plan, error)) {
     codegen_free(plan);
     return NULL;
   }
@@ -27,7 +45,7 @@ Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error
 }
 
 bool codegen_build(Plan *plan, GError **error) {
-  if (!plan_memory(plan, error) || !plan_synapses(plan, error))
+  if (!plan_memory(plan, error) || !plan_taps(plan, error) || !plan_synapses(plan, error))
     return false;
   plan_start(plan);
   return true;

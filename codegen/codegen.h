@@ -6,8 +6,8 @@
 
 typedef struct Plan Plan;
 
-/* Writes the source of `program`, which starts zeroed. Rules whose synapses do not merge become
- * lists in `graph`. */
+/* Writes the source of `program`, which starts zeroed. Rules whose connections the host needs
+ * become lists in `graph`. */
 Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error);
 
 /* Fills the program's buffers. */

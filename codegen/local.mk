@@ -5,23 +5,16 @@ libcore_la_SOURCES += \
 	codegen/emit/tape.c codegen/emit/tape.h \
 	codegen/estimate.c \
 	codegen/plan/effects.c \
-	codegen/plan/expand.c \
+	codegen/plan/exchange.c \
 	codegen/plan/host_random.h \
-	codegen/plan/inputs.c \
-	codegen/plan/jobs.c codegen/plan/jobs.h \
 	codegen/plan/kinds.c \
-	codegen/plan/learner.c codegen/plan/learner.h \
-	codegen/plan/lessons.c \
 	codegen/plan/lower.c codegen/plan/lower.h \
 	codegen/plan/memory.c \
-	codegen/plan/merge.c codegen/plan/merge.h \
 	codegen/plan/owners.c \
 	codegen/plan/plan.h \
 	codegen/plan/start.c \
-	codegen/plan/synapse.c codegen/plan/synapse.h \
 	codegen/plan/tables.c \
 	codegen/plan/usage.c \
-	codegen/plan/wiring.c \
 	codegen/symbolic/algebra.c codegen/symbolic/algebra.h \
 	codegen/symbolic/calculus.c codegen/symbolic/calculus.h \
 	codegen/symbolic/frame.c codegen/symbolic/frame.h \
@@ -30,4 +23,16 @@ libcore_la_SOURCES += \
 	codegen/symbolic/matrix.c codegen/symbolic/matrix.h \
 	codegen/symbolic/poisson.c codegen/symbolic/poisson.h \
 	codegen/symbolic/routine.c codegen/symbolic/routine.h \
-	codegen/symbolic/storage.c codegen/symbolic/storage.h
+	codegen/symbolic/storage.c codegen/symbolic/storage.h \
+	codegen/synapses/bundles.c \
+	codegen/synapses/expand.c \
+	codegen/synapses/inputs.c \
+	codegen/synapses/jobs.c codegen/synapses/jobs.h \
+	codegen/synapses/learner.c codegen/synapses/learner.h \
+	codegen/synapses/learners.c \
+	codegen/synapses/listing.c codegen/synapses/listing.h \
+	codegen/synapses/merge.c codegen/synapses/merge.h \
+	codegen/synapses/sheaf.c codegen/synapses/sheaf.h \
+	codegen/synapses/synapse.c codegen/synapses/synapse.h \
+	codegen/synapses/taps.c \
+	codegen/synapses/wiring.c

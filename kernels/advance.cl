@@ -7,10 +7,12 @@
 
 #if LESSONS
 #define LEARN(number)                                                                              \
-  case number: learn_lesson##number(self, synapse, input, count); break;
+  case number: return learn_learner##number(self, synapses, first, end, count, only_looks);
 
-INLINE void learn(const Owner *self, uint lesson, uint synapse, uint input, uint count) {
-  switch (lesson) { EACH_LESSON(LEARN) }
+INLINE real learn(const Owner *self, const Synapses *synapses, uint first, uint end, uint count,
+                  bool only_looks) {
+  switch (synapses->bundle.learner) { EACH_LEARNER(LEARN) }
+  return 0;
 }
 #endif
 
@@ -99,28 +101,47 @@ INLINE void run_owners(Owner *self, global Event *logs, global History *historie
 }
 #endif
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-advance(global real *reals, global const uint *restrict words, global sum *inputs,
-        global const uint *restrict row_starts, global const uint *restrict targets,
-        global const sum *restrict weights, global ulong *mail, global real *learned,
-        global History *histories, global Alarms *alarms, global Fault *faults, global Event *logs,
-        global real *traces, local sum *near, Launch launch) {
-  Owner self;
+/* What every kernel that reads synapses begins its arguments with. */
+#define STORE_ARGUMENT(number) , STORE store##number
+#define MODEL_ARGUMENTS                                                                            \
+  global real *reals, global const uint *restrict words, global sum *inputs, global ulong *mail,   \
+      global History *histories, global const long *restrict tables, global const Tap *taps,       \
+      global const Bundle *restrict bundles EACH_STORE(STORE_ARGUMENT)
+
+#define KEEP_STORE(number) self.stores[number] = store##number;
 #if GPU
-  local Group group;
-  self.group = &group;
+#define OPEN_GROUP                                                                                 \
+  local Group group;                                                                               \
+  self.group = &group;                                                                             \
+  UNROLLED for (uint i = 0; i < STORES; i++) {                                                     \
+    if (get_local_id(0) == 0) {                                                                    \
+      group.bundles[i] = bundles[i];                                                               \
+      group.stores[i] = self.stores[i];                                                            \
+    }                                                                                              \
+  }                                                                                                \
+  barrier(CLK_LOCAL_MEM_FENCE);
+#else
+#define OPEN_GROUP
 #endif
-  self.reals = reals;
-  self.words = words;
-  self.row_starts = row_starts;
-  self.targets = targets;
-  self.weights = weights;
-  self.mail = mail;
+#define OPEN_MODEL                                                                                 \
+  Owner self;                                                                                      \
+  self.reals = reals;                                                                              \
+  self.words = words;                                                                              \
+  self.mail = mail;                                                                                \
+  self.tables = tables;                                                                            \
+  self.bundles = bundles;                                                                          \
+  self.launch = launch;                                                                            \
+  self.stores[0] = 0;                                                                              \
+  EACH_STORE(KEEP_STORE)                                                                           \
+  OPEN_GROUP
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+advance(MODEL_ARGUMENTS, global Alarms *alarms, global Fault *faults, global Event *logs,
+        global real *traces, local sum *near, Launch launch) {
+  OPEN_MODEL
+
   self.alarms = alarms;
   self.traces = traces;
   self.fault = faults + get_global_id(0);
-  self.launch = launch;
-  self.learned = learned;
-  self.first_learner = LESSONS ? row_starts[(size_t)launch.sources * launch.parts] : 0;
   run_owners(&self, logs, histories, inputs, near);
 }

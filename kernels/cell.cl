@@ -2,7 +2,12 @@
  * written in. `at` says where the kind's arrays begin. */
 
 #ifndef STEP
-#define STEP INLINE void KIND(step)(Owner * self, const uint *at, KIND(Cell) * cell, Clock clock)
+#define STEP                                                                                       \
+  INLINE void KIND(step)(Owner * self, const uint *at, const vreal *constants, KIND(Cell) * cell,  \
+                         Clock clock)
+#define TAKE_INPUTS                                                                                \
+  INLINE void KIND(take_inputs)(Owner * self, const uint *at, KIND(Cell) * cell, Clock clock,      \
+                                bool is_there)
 #define ANY(condition) V(any_lane)(condition)
 #define BROKEN(x) (!(fabs(x) < R(INFINITY)))
 #define EACH_ROW(rows)                                                                             \
@@ -35,27 +40,8 @@
 
 typedef struct {
   vreal field[FIELDS + 1]; /* state, then what differs between cells but never changes */
+  V_SUM input[ARRAYS];     /* of the next step, by the number of their array */
   uint block, place;       /* in its kind, and in its tile */
+  uint constants_at;
   uint column[COLUMNS + 1];
-  vreal constants[CONSTANTS + 1];
-  uint constants_at; /* where those came from, or NONE */
 } KIND(Cell);
-
-INLINE void KIND(load)(const Owner *self, const uint *at, KIND(Cell) * cell, TileHead tile,
-                       uint place) {
-  const uint block = cell->block =
-      tile.first_block + (cell->place = place) * (GPU ? tile.stride : 1);
-  global const uint *about = self->words + at[0] + block * (1 + COLUMNS);
-  UNROLLED for (int i = 0; i < COLUMNS; i++) cell->column[i] = about[1 + i];
-  global const real *fields = self->reals + at[1] + block * (FIELDS * LANES);
-  UNROLLED for (int i = 0; i < FIELDS; i++) cell->field[i] = AT(real, fields, i * LANES);
-  if (cell->constants_at == about[0])
-    return;
-  global const real *constants = self->reals + (cell->constants_at = about[0]);
-  UNROLLED for (int i = 0; i < CONSTANTS; i++) cell->constants[i] = AT(real, constants, i * LANES);
-}
-
-INLINE void KIND(store)(const Owner *self, const uint *at, const KIND(Cell) * cell) {
-  global real *fields = self->reals + at[1] + cell->block * (FIELDS * LANES);
-  UNROLLED for (int i = 0; i < STATES; i++) AT(real, fields, i * LANES) = cell->field[i];
-}

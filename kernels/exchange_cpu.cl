@@ -17,21 +17,28 @@ INLINE bool wait_for_all(const Owner *self) {
   return true;
 }
 
+INLINE void teach_lesson(const Owner *self, uint lesson, uint delay) {
+  for (uint owner = 0; owner < self->launch.owners; owner++) {
+    volatile global const ulong *box = self->mail + lesson_mailbox(self, delay, owner);
+    for (uint i = 0, count = (uint)box[0]; i < count; i++) {
+      const ulong letter = lesson_letter(self, lesson, delay, box[1 + i]);
+      if (letter)
+        teach(self, delivery_of(self, letter, 0, 1));
+    }
+  }
+}
+
 INLINE bool begin_epoch(Owner *self) {
   if (!plan_epoch(self) || ((EVENTS || PEERS) && !wait_for_all(self)))
     return false;
   for (uint owner = 0; EVENTS && owner < self->launch.owners; owner++) {
     volatile global const ulong *box = self->mail + last_mailbox(self, owner);
     for (uint i = 0, count = (uint)box[0]; i < count; i++)
-      deliver(self, box[1 + i], 0, 1);
+      deliver(self, delivery_of(self, box[1 + i], 0, 1));
   }
-  UNROLLED for (int lesson = 0; lesson < LESSONS; lesson++) {
-    for (uint owner = 0; owner < self->launch.owners; owner++) {
-      volatile global const ulong *box =
-          self->mail + lesson_mailbox(self, self->launch.lessons[lesson].delay, owner);
-      for (uint i = 0, count = (uint)box[0]; i < count; i++)
-        deliver(self, lesson_source(self, lesson, box[1 + i]), 0, 1);
-    }
+  ROLLED for (int lesson = 0; lesson < LESSONS; lesson++) {
+    ROLLED for (uint i = 0; i < self->bundles[lesson].delays; i++)
+        teach_lesson(self, lesson, self->bundles[lesson].least_delay + i);
   }
   self->posted = self->replay_at = 0;
   return true;

@@ -36,16 +36,23 @@ INLINE ulong read_letter(const Owner *self, uint index) {
   return letter;
 }
 
-/* Waits for one word of a mailbox's head, where NONE fills the places of missing events. Events
- * beyond the head are queued by their place, with step 0. */
-INLINE void collect(const Owner *self, uint box, uint word) {
-  ulong letter = self->mail[box + word];
-  for (uint misses = 0; !is_fresh(self, letter); letter = self->mail[box + word]) {
-    if (!keeps_waiting(self, misses++)) {
+/* False if the wait for a word of the latest epoch runs out. */
+INLINE bool await_letter(const Owner *self, uint index, ulong *letter) {
+  for (uint misses = 0; !is_fresh(self, *letter = self->mail[index]); misses++) {
+    if (!keeps_waiting(self, misses)) {
       self->group->is_stalled = 1;
-      return;
+      return false;
     }
   }
+  return true;
+}
+
+/* Takes one word of a mailbox's head, where NONE fills the places of missing events. Events
+ * beyond the head are queued by their place, with step 0. */
+INLINE void collect(const Owner *self, uint box, uint word) {
+  ulong letter = 0;
+  if (!await_letter(self, box + word, &letter))
+    return;
   local uint *queued = &self->group->queued[self->turn & 1];
   const uint low = (uint)letter, head = 1U << self->launch.head_bits;
   if (READS_EVENTS && word > 0 && low != NONE)
@@ -57,33 +64,33 @@ INLINE void collect(const Owner *self, uint box, uint word) {
   }
 }
 
-/* Queues the events of a mailbox for a lesson, or else delivers them at once. Only with a delay of
+/* Queues the events of a mailbox for a lesson, or else teaches them at once. Only with a delay of
  * one step can the mailbox still be under way. */
 INLINE void collect_lesson(const Owner *self, uint lesson, uint delay, uint owner, bool queues) {
   const uint box = lesson_mailbox(self, delay, owner);
   ulong head = self->mail[box];
-  for (uint misses = 0; delay == 1 && !is_fresh(self, head); head = self->mail[box])
-    if (!keeps_waiting(self, misses++)) {
-      self->group->is_stalled = 1;
-      return;
-    }
+  if (delay == 1 && !await_letter(self, box, &head))
+    return;
   ROLLED for (uint i = 0; i < (uint)head; i++) {
     ulong letter = self->mail[box + 1 + i];
     while (letter >> 32 != head >> 32)
       letter = self->mail[box + 1 + i];
-    if (queues)
-      queue_event(self, atomic_inc(&self->group->queued[self->turn & 1]),
-                  lesson_source(self, lesson, letter), self->step);
-    else
-      deliver(self, lesson_source(self, lesson, letter), 0, 1);
+    letter = lesson_letter(self, lesson, delay, letter);
+    if (letter && queues)
+      queue_event(self, atomic_inc(&self->group->queued[self->turn & 1]), (uint)letter,
+                  (uint)(letter >> 32));
+    else if (letter)
+      teach(self, delivery_of(self, letter, 0, 1));
   }
 }
 
 INLINE void collect_lessons(const Owner *self, bool queues) {
-  UNROLLED for (int lesson = 0; lesson < LESSONS; lesson++) {
-    for (uint owner = GROUP_SIZE - 1 - (uint)get_local_id(0);
-         owner < self->launch.owners && self->step > 0; owner += GROUP_SIZE)
-      collect_lesson(self, lesson, self->launch.lessons[lesson].delay, owner, queues);
+  const uint owners = self->launch.owners;
+  ROLLED for (int lesson = 0; lesson < LESSONS && self->step > 0; lesson++) {
+    const Bundle bundle = bundle_at(self, lesson);
+    for (uint i = GROUP_SIZE - 1 - (uint)get_local_id(0); i < bundle.delays * owners;
+         i += GROUP_SIZE)
+      collect_lesson(self, lesson, bundle.least_delay + i / owners, i % owners, queues);
   }
 }
 
@@ -92,9 +99,13 @@ INLINE void deliver_all(const Owner *self, uint queued) {
   const uint team = item >> bits, teams = GROUP_SIZE >> bits, member = item - (team << bits);
   for (uint i = team; queued <= QUEUE_SIZE && i < queued; i += teams) {
     const Event event = self->group->queue[i];
-    deliver(self,
-            event.step ? as_letter(event.source, event.step) : read_letter(self, event.source),
-            member, 1U << bits);
+    const Delivery delivery = delivery_of(
+        self, event.step ? as_letter(event.source, event.step) : read_letter(self, event.source),
+        member, 1U << bits);
+    if (LESSONS && (event.step & LESSON_MARK))
+      teach(self, delivery);
+    else
+      deliver(self, delivery);
   }
   if (queued <= QUEUE_SIZE)
     return;
@@ -105,7 +116,7 @@ INLINE void deliver_all(const Owner *self, uint queued) {
     const uint box = last_mailbox(self, PUSHES ? self->id : j / readers);
     for (uint i = j % readers, count = PUSHES ? queued : (uint)self->mail[box]; i < count;
          i += readers)
-      deliver(self, read_letter(self, box + 1 + i), member, 1U << bits);
+      deliver(self, delivery_of(self, read_letter(self, box + 1 + i), member, 1U << bits));
   }
 }
 
@@ -127,37 +138,6 @@ INLINE bool begin_epoch(Owner *self) {
     barrier(BOTH_FENCES);
   }
   return true;
-}
-
-/* An exchange is several times as fast as a read followed by a write to the same place. */
-INLINE sum take_from_ring(RING_SPACE sum *input) {
-#if WIDE_INPUTS
-  RING_SPACE uint *halves = (RING_SPACE uint *)input;
-  return (sum)upsample(atomic_xchg(halves + 1, 0), atomic_xchg(halves, 0));
-#else
-  return atomic_xchg(input, 0);
-#endif
-}
-
-/* Moves the inputs from `first` to `end`, counted from the next step's, out of the ring into local
- * memory, or back. The work-items that poll mailboxes are the last to be given any. */
-INLINE void move_inputs(const Owner *self, uint first, uint end, bool inwards) {
-#if NEAR_INPUTS
-  const uint count = self->input_count;
-  for (uint i = first + GROUP_SIZE - 1 - (uint)get_local_id(0); i < end; i += GROUP_SIZE) {
-    local sum *near =
-        self->inputs + wrapped(self->near_slot * count + i, self->launch.near_slots * count);
-    RING_SPACE sum *far = self->ring + wrapped(self->slot * count + i, self->launch.slots * count);
-    if (inwards)
-      *near = take_from_ring(far);
-    else
-      *far = *near;
-  }
-#endif
-}
-
-INLINE uint near_size(const Owner *self) {
-  return self->launch.near_slots * self->input_count;
 }
 
 INLINE void end_epoch(Owner *self) {

@@ -1,8 +1,14 @@
 /* What a step does lane by lane, at the current vector width. */
 
+#undef LOAD
+#undef SAVE
 #if WIDTH == 1
+#define LOAD(pointer) (*(pointer))
+#define SAVE(pointer, value) (*(pointer) = (value))
 typedef int mask;
 #else
+#define LOAD(pointer) V(vload)(0, pointer)
+#define SAVE(pointer, value) V(vstore)(value, 0, pointer)
 typedef V_REAL V(real);
 typedef V_MASK V(mask);
 #endif
@@ -48,23 +54,38 @@ INLINE vreal V(gather)(volatile global const real *values, V(uint) indices) {
   return to.reals;
 }
 
-#if GPU
-INLINE real take(INPUT_SPACE sum *input) {
-#if NEAR_INPUTS
-  const sum total = *input;
-  *input = 0;
-  return TO_REAL(total);
+/* These write just the first `lanes`. */
+#define STORE_LANES(name, type)                                                                    \
+  INLINE void V(name)(global type * to, V(type) values, uint lanes) {                              \
+    union {                                                                                        \
+      V(type) all;                                                                                 \
+      type at[WIDTH];                                                                              \
+    } from = {values};                                                                             \
+    if (lanes == WIDTH)                                                                            \
+      SAVE(to, values);                                                                            \
+    ROLLED for (uint i = 0; lanes < WIDTH && i < lanes; i++) to[i] = from.at[i];                   \
+  }
+STORE_LANES(store_reals, real)
+STORE_LANES(store_ints, int)
+
+/* A word of the history of each of these inputs. */
+INLINE V(int) V(in_histories)(const Owner *self, V(uint) inputs, V(int) words) {
+  V(Lanes) from, to;
+  from.uints = inputs * (uint)(sizeof(History) / sizeof(uint)) + V(as_uint)(words);
+  UNROLLED for (uint i = 0; i < WIDTH; i++) to.uint_at[i] =
+      ((global const uint *)self->histories)[from.uint_at[i]];
+  return V(as_int)(to.uints);
+}
+
+INLINE V_SUM V(take)(INPUT_SPACE sum *input) {
+#if GPU && !NEAR_INPUTS
+  return take_from_ring(input);
 #else
-  return TO_REAL(take_from_ring(input));
+  const V_SUM total = *(INPUT_SPACE V_SUM *)input;
+  *(INPUT_SPACE V_SUM *)input = 0;
+  return total;
 #endif
 }
-#else
-INLINE vreal V(take)(global sum *input) {
-  const V_SUM total = *(global V_SUM *)input;
-  *(global V_SUM *)input = 0;
-  return TO_REAL(total);
-}
-#endif
 
 INLINE void V(emit)(Owner *self, uint bits, uint first_source, vreal counts, uint step) {
   V(Lanes) lanes;

@@ -1,9 +1,11 @@
 KERNEL_FILES = \
 	kernels/advance.cl \
+	kernels/bundles.cl \
 	kernels/cell.cl \
 	kernels/exchange_cpu.cl \
 	kernels/exchange_gpu.cl \
 	kernels/exponential.cl \
+	kernels/inputs.cl \
 	kernels/lanes.cl \
 	kernels/learning.cl \
 	kernels/lessons.cl \
@@ -13,6 +15,7 @@ KERNEL_FILES = \
 	kernels/random.cl \
 	kernels/rules.cl \
 	kernels/tile.cl \
+	kernels/weigh.cl \
 	kernels/wiring.cl \
 	kernels/wiring_rows.cl
 EXTRA_DIST += $(KERNEL_FILES)

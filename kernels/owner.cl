@@ -1,24 +1,23 @@
 /* An owner's view of a launch, and its clock. */
 
-/* Loading several synapses before applying any overlaps their trips to memory. */
-#define SYNAPSES_AT_ONCE (GPU ? 4 : 1)
-
 /* What the work-items of a GPU's group share. */
 typedef struct {
   uint logged, queued[2], is_stalled;
   uint replay_at; /* a step after which the histories must be emptied */
+  Bundle bundles[STORES + 1];
+  STORE stores[STORES + 1];
   Event queue[QUEUE_SIZE];
 } Group;
 
 typedef struct {
   global real *reals;
   global const uint *restrict words;
-  global const uint *restrict row_starts; /* by source and owner */
-  global const uint *restrict targets;    /* delay * input_count + input */
-  global const sum *restrict weights;
-  RING_SPACE sum *ring;      /* by slot and input */
-  INPUT_SPACE sum *inputs;   /* the ring, or its next slots in local memory */
-  global real *learned;      /* by synapse of a lesson */
+  global const long *restrict tables;
+  global const Bundle *restrict bundles;
+  STORE stores[STORES + 1]; /* by bundle */
+  RING_SPACE sum *ring;     /* by slot and input */
+  INPUT_SPACE sum *inputs;  /* the ring, or its next slots in local memory */
+
   global History *histories; /* by input */
   volatile global ulong *mail;
   volatile global Alarms *alarms;
@@ -29,7 +28,7 @@ typedef struct {
   Launch launch;
   uint id, input_count, sources;
   uint step, previous_step, turn, logged;
-  uint first_learner, replay_at;
+  uint replay_at;
   uint slot, near_slot; /* those of the next step */
   uint end;             /* the last step of the epoch under way */
   uint posted;          /* on a CPU: events so far in that epoch */
@@ -95,65 +94,6 @@ INLINE void log_event(const Owner *self, uint index, uint source, uint step) {
 /* An index into a ring, from one that is less than twice its size. */
 INLINE uint wrapped(uint index, uint size) {
   return min(index, index - size);
-}
-
-/* Two halves and a carry need no 64-bit atomics. */
-#define ADD_IN_HALVES(space, input, amount)                                                        \
-  do {                                                                                             \
-    space uint *halves = (space uint *)(input);                                                    \
-    const uint low = (uint)(amount), before = atomic_add(halves, low);                             \
-    const uint high = (uint)((amount) >> 32) + (before + low < low);                               \
-    if (high)                                                                                      \
-      atomic_add(halves + 1, high);                                                                \
-  } while (false)
-
-/* `ahead` counts inputs from the first of the next step. */
-INLINE void add_input(const Owner *self, uint ahead, sum amount) {
-#if NEAR_INPUTS
-  const uint near_size = self->launch.near_slots * self->input_count;
-  if (!FAR_INPUTS || ahead < near_size) {
-    local sum *near =
-        self->inputs + wrapped(self->near_slot * self->input_count + ahead, near_size);
-#if WIDE_INPUTS
-    ADD_IN_HALVES(local, near, amount);
-#else
-    atomic_add(near, amount);
-#endif
-    return;
-  }
-#endif
-  RING_SPACE sum *input = self->ring + wrapped(self->slot * self->input_count + ahead,
-                                               self->launch.slots * self->input_count);
-#if !GPU
-  *input += amount;
-#elif !WIDE_INPUTS
-  atomic_add(input, amount);
-#elif defined(cl_khr_int64_base_atomics)
-  atom_add(input, amount);
-#else
-  ADD_IN_HALVES(RING_SPACE, input, amount);
-#endif
-}
-
-/* Applies every `stride`th of the owner's synapses from an event's source, starting at `first`. */
-INLINE void add_row(const Owner *self, uint source, uint count, uint step, uint first,
-                    uint stride) {
-  const uint elapsed = (self->step + 1 - step) * self->input_count;
-  global const uint *row =
-      self->row_starts + (PUSHES ? source : (size_t)source * self->launch.parts + self->id);
-  ROLLED for (uint i = row[0] + first, end = row[1]; i < end; i += SYNAPSES_AT_ONCE * stride) {
-    uint targets[SYNAPSES_AT_ONCE];
-    sum weights[SYNAPSES_AT_ONCE];
-    UNROLLED for (uint k = 0; k < SYNAPSES_AT_ONCE; k++) {
-      const bool is_there = i + k * stride < end;
-      targets[k] = is_there ? self->targets[i + k * stride] : 0;
-      weights[k] = is_there && WEIGHTS ? self->weights[i + k * stride] : 1;
-    }
-    UNROLLED for (uint k = 0; k < SYNAPSES_AT_ONCE; k++) {
-      if (i + k * stride < end)
-        add_input(self, targets[k] - elapsed, (sum)count * weights[k]);
-    }
-  }
 }
 
 /* Whether the owner has another epoch to do, and room to log it. */

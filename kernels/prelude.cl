@@ -22,9 +22,11 @@ typedef double real;
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 #define V_SUM V(long)
+#define TO_SUM16 convert_long16
 typedef long sum;
 #else
 #define V_SUM V(int)
+#define TO_SUM16 convert_int16
 typedef int sum;
 #endif
 
@@ -38,7 +40,11 @@ typedef int sum;
 #define FMA(a, b, c) ((a) * (b) + (c))
 #endif
 
+/* For a setting that is 0 if no bundle is so, 1 if all are, and else 2. */
+#define WHERE(setting, value) ((setting) == 2 ? (value) != 0 : (setting))
+
 #define INLINE static inline __attribute__((always_inline))
+#define SWEEP_KERNEL kernel __attribute__((reqd_work_group_size(SWEEP_GROUP_SIZE, 1, 1))) void
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 
@@ -65,4 +71,11 @@ typedef int sum;
 #define INPUT_SPACE local
 #else
 #define INPUT_SPACE RING_SPACE
+#endif
+
+/* A GPU has a faster cache for what never changes. */
+#if LESSONS
+#define STORE global uchar *
+#else
+#define STORE global const uchar *restrict
 #endif

@@ -1,19 +1,50 @@
 /* What the host and the kernel both read and write. This is C as well as OpenCL C. */
 
 #define NONE 0xFFFFFFFFU
+#define SWEEP_GROUP_SIZE 64 /* of the kernels that go through all synapses */
 
 /* An owner is a work-group, or a CPU thread, with its share of the cells. An epoch is a stretch of
  * steps in which no owner needs anything from another. */
 
-#define MOST_LESSONS 4
+/* Synapses from a range of sources, stored alike. The first bundles are lessons, whose synapses
+ * learn. The last are regenerated, and have no buffer. */
+enum { BUNDLE_ROWS, BUNDLE_MASKS, BUNDLE_REGENERATED };
 
 typedef struct {
+  /* Where these begin in its buffer, after the starts of the rows. A target is
+   * (delay - least_delay) * input_count + input. */
+  ulong targets, weights, learned;
+  long weight; /* of all, unless it `has_weights` */
+  uint form;
+  uint first_source, sources;
+  uint capacity; /* in synapses */
+  uint least_delay;
+  uint delays; /* a lesson has rows for each; other bundles have 1 */
+  uint is_short, has_weights;
+  uint first_input, mask_size; /* a row of bits stands for so many inputs from the first */
+  uint job;                    /* where it is in the tables */
+  uint unused;
+  uint learner, constants; /* of a lesson; the second is a place among the reals */
+} Bundle;
+
+/* A synapse's place in a bundle: the source of its row, and its target. */
+typedef struct {
+  uint source, target;
+} Address;
+
+static inline Address address_in(const Bundle *bundle, uint source, uint delay, uint input,
+                                 uint input_count) {
+  const uint later = delay - bundle->least_delay, in_rows = bundle->delays > 1 ? later : 0;
+  const Address address = {source - bundle->first_source + in_rows * bundle->sources,
+                           input + (later - in_rows) * input_count};
+  return address;
+}
+
+typedef struct {
+
   uint owners;
-  uint turns;   /* mailboxes that each owner goes through */
-  uint sources; /* without the lessons' */
-  struct {
-    uint delay, constants;
-  } lessons[MOST_LESSONS];
+  uint turns; /* mailboxes that each owner goes through */
+  uint bundles;
   float learning_unit; /* of the weights and amounts of synapses that learn */
   uint parts;  /* of a source's row of synapses: one for each owner, or 1 if senders apply them */
   uint window; /* steps in an epoch */
@@ -26,6 +57,7 @@ typedef struct {
   uint published, published_size, timetable; /* places among the reals */
   uint seed_low, seed_high;
   uint interval, trace_width;
+  uint taps, weighed; /* how many weights are recorded, and their place among the reals */
 
   uint until; /* the last step of this launch */
   uint epochs;
@@ -75,11 +107,12 @@ typedef struct {
 /* The first fields of a synapse that learns are not stored: they are what an event tells it, and
  * what it answers. An amount has at most LEARNED_BITS, which leaves room to add up 2^15 of them. */
 enum {
-  LEARNER_IS_POST,
+  LEARNER_IS_POST, /* or -1, to have it answer with its recorded weight */
   LEARNER_IS_NEW,
   LEARNER_STEPS,
   LEARNER_WEIGHT,
   LEARNER_AMOUNT,
+
   LEARNER_GIVEN
 };
 #define LEARNED_BITS 48
@@ -87,29 +120,41 @@ enum {
 
 /* A cell's latest spikes, for the synapses that learn from them. */
 typedef struct {
-  uint count, replayed; /* all its synapses have seen the first `replayed` */
   uint steps[HISTORY_SIZE];
+  uint count, replayed; /* all its synapses have seen the first `replayed` */
 } History;
+#define HISTORY_COUNT HISTORY_SIZE /* its place among the words */
+
+/* Where a recorded weight is: in a lesson, or with NONE for that among the reals. */
+typedef struct {
+  uint bundle, index, owner;
+} Tap;
 
 /* Wiring on the device. */
 
-#define WIRING_GROUP_SIZE 64
 #define QUANTILES_ON_A_SIDE 1025 /* 32 in each of 32 octaves, and the median */
 #define DELAY_FRACTION_BITS 20
 
-/* The first five are the graph's kinds of rule. */
-enum { JOB_PROBABILITY, JOB_IN_DEGREE, JOB_OUT_DEGREE, JOB_TOTAL, JOB_ONE_TO_ONE, JOB_LISTED };
+/* The graph's kinds of rule. */
+enum { JOB_PROBABILITY, JOB_IN_DEGREE, JOB_OUT_DEGREE, JOB_TOTAL, JOB_ONE_TO_ONE };
 
-/* The connections of one rule, or all those that are listed. */
+/* The connections of one rule, from some of its sources. */
 typedef struct {
-  ulong items;
-  ulong places; /* in the tables: each target's owner and input; or each row, target and weight */
-  uint weights, delays, gaps; /* where their quantiles are in the tables */
+  ulong first_item, items;
+  /* Places in the tables. */
+  uint weights, delays, gaps;              /* quantiles */
+  uint places;                             /* each target's owner and input */
+  uint source_locations, target_locations; /* three coordinates for each cell */
+  uint profile,
+      profile_size; /* squared distances, each with the share kept from there on, of 2^32 */
+
   uint kind, projection, seed_low, seed_high;
   uint sources, targets;
   uint amount; /* a degree, or the length of a stretch */
   uint gap_scale, gap_shift;
   uint skips_self, repeats;
-  uint first_source, extra_delay, longest_delay;
-  uint is_lesson; /* its delay is spent in the mailboxes */
+  uint extra_delay, longest_delay;
+  uint bundle;
+  uint source_origin;      /* the number under which its source 0 fires */
+  uint first_taken, taken; /* of its sources */
 } Job;

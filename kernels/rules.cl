@@ -45,6 +45,23 @@ INLINE void connect_drawn(const Job *job, GLOBAL const long *tables, uint source
                 (uint)(quantile(tables + job->delays, random[3]) >> DELAY_FRACTION_BITS));
 }
 
+/* Whether a pair that was drawn is kept, by the share of such pairs at its distance. */
+INLINE bool is_kept(const Job *job, GLOBAL const long *tables, uint source, uint target,
+                    uint random) {
+  if (job->profile_size == 0)
+    return true;
+  long squared = 0;
+  for (uint axis = 0; axis < 3; axis++) {
+    const long gap = tables[job->source_locations + 3 * source + axis] -
+                     tables[job->target_locations + 3 * target + axis];
+    squared += gap * gap;
+  }
+  GLOBAL const long *entry = tables + job->profile;
+  for (uint left = job->profile_size; left > 1; left -= left / 2)
+    entry += entry[left & ~1U] <= squared ? left & ~1U : 0;
+  return random < entry[1];
+}
+
 /* An item is a stretch of one source's targets. The gaps between those that it gets are geometric.
  */
 INLINE void draw_stretch(const Job *job, GLOBAL const long *tables, ulong item,
@@ -56,7 +73,8 @@ INLINE void draw_stretch(const Job *job, GLOBAL const long *tables, ulong item,
     uint random[4];
     draw(job, item, round, random);
     target += (ulong)quantile(tables + job->gaps, random[0]) * job->gap_scale >> job->gap_shift;
-    if (target < end && !(job->skips_self && target == source))
+    if (target < end && !(job->skips_self && target == source) &&
+        is_kept(job, tables, source, (uint)target, random[1]))
       connect_drawn(job, tables, source, (uint)target, random, destination);
   }
 }

@@ -12,6 +12,7 @@
 typedef struct {
   RowTable *table;
   Join join;
+  const char *name;
 } Wiring;
 
 typedef struct {
@@ -141,8 +142,8 @@ static bool connect_events(Connector *connector, const Wiring *wiring, GError **
   Graph *graph = connector->document->graph;
   const RowTable *table = wiring->table;
   const Join *join = &wiring->join;
-  Projection projection = {table->at, join->from.population->group,
-                           .count = (uint32_t)table->count};
+  Projection projection = {table->at, join->from.population->group, .count = (uint32_t)table->count,
+                           .name = wiring->name};
   const Instance *target = aim(connector, wiring, &projection, error);
   const Node *in =
       target ? type_require_port(target->type, join->target_port, "in", table->at, error) : NULL;
@@ -198,7 +199,8 @@ static bool connect_table(Connector *connector, Instance *scope, RowTable *table
   Wiring wiring = {table,
                    {.destination = table->destination,
                     .source_port = table->pre.port,
-                    .target_port = table->post.port}};
+                    .target_port = table->post.port},
+                   scope->component->id};
   Join *join = &wiring.join;
   if (table->kind == ROWS_INSTANCES || table->count == 0)
     return true;
@@ -222,7 +224,8 @@ static Wiring *wiring_for(Connector *connector, const Join *join) {
   const RowTable shape = {join->is_tunnel ? ROWS_PAIRS : ROWS_EVENTS,
                           join->base->component->node->at, .pre.by_position = true,
                           .post.by_position = true};
-  const Wiring wiring = {row_table_add(connector->document, &(Node){0}, shape), *join};
+  const Wiring wiring = {row_table_add(connector->document, &(Node){0}, shape), *join,
+                         join->base->component->id};
   Wiring *added = arena_copy(arena, &wiring, sizeof wiring);
   list_add(arena, &connector->pending, added);
   return added;

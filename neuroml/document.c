@@ -110,9 +110,10 @@ static Node *open_element(const Node *element, void *user, GError **error) {
   Reading *reading = user;
   if (!element->parent)
     return open_root(reading, element, error);
-  if (rows_take(reading->document, element, error) || node_is(element, "notes") ||
+  Node *inside = NULL;
+  if (rows_take(reading->document, element, &inside, error) || node_is(element, "notes") ||
       node_is(element, "annotation"))
-    return NULL;
+    return inside;
   Node *node = node_keep(reading->document->arena, element);
   if (element->parent == reading->root)
     add_top_level(reading->document, node, error);

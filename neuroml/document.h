@@ -23,6 +23,7 @@ typedef struct {
   GHashTable *types;    /* Type, by name, once it is used */
   GHashTable *resolved; /* Component, by its Node */
   GHashTable *row_tables;
+  Node open_instance; /* stands for the <instance> that is being read */
   ExprPool *formulas; /* parsed expressions, whose variables index `names` */
   List names;
   GHashTable *name_indices;

@@ -67,12 +67,15 @@ static int find_column(const Columns *columns, const char *names) {
   return -1;
 }
 
-enum { PRE_CELL, PRE_SEGMENT, POST_CELL, POST_SEGMENT, WEIGHT, DELAY, FIELDS };
+enum { PRE_CELL, PRE_SEGMENT, POST_CELL, POST_SEGMENT, WEIGHT, DELAY, X, Y, Z, FIELDS };
 
 static bool add_row(const Reader *reader, RowTable *table, const int column[FIELDS],
                     const double *stored) {
   double value[FIELDS] = {[POST_CELL] = (double)table->count, [WEIGHT] = 1};
-  for (int i = 0; i < FIELDS; i++) {
+  if (column[X] >= 0 && column[Y] >= 0 && column[Z] >= 0)
+    row_table_locate(reader->document, table,
+                     (double[]){stored[column[X]], stored[column[Y]], stored[column[Z]]});
+  for (int i = 0; i < X; i++) {
     value[i] = column[i] < 0 ? value[i] : stored[column[i]];
     if (!isfinite(value[i]) ||
         (i < WEIGHT && !(value[i] >= 0 && value[i] < UINT32_MAX && value[i] == floor(value[i]))))
@@ -126,7 +129,10 @@ static bool read_table(const Reader *reader, hid_t group, Node *parent, RowTable
       find_column(&columns, shape.kind == ROWS_INSTANCES ? "id" : "post_cell_id target_cell_id"),
       find_column(&columns, "post_segment_id segment_id"),
       find_column(&columns, "weight"),
-      find_column(&columns, "delay")};
+      find_column(&columns, "delay"),
+      find_column(&columns, "x"),
+      find_column(&columns, "y"),
+      find_column(&columns, "z")};
   if (shape.kind != ROWS_INSTANCES &&
       (column[POST_CELL] < 0 || (shape.kind != ROWS_INPUTS && column[PRE_CELL] < 0)))
     return FAIL_MODEL(reader->error, reader->at, "the table '%s' has no column of cell ids", id);

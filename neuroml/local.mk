@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	neuroml/biophysics.c neuroml/biophysics.h \
 	neuroml/component.c neuroml/component.h \
 	neuroml/connect.c neuroml/connect.h \
+	neuroml/distance.c neuroml/distance.h \
 	neuroml/document.c neuroml/document.h \
 	neuroml/dynamics.c neuroml/dynamics.h \
 	neuroml/formula.c neuroml/formula.h \
@@ -25,6 +26,7 @@ libcore_la_SOURCES += \
 	neuroml/units.c neuroml/units.h \
 	neuroml/variables.c neuroml/variables.h \
 	neuroml/variation.c neuroml/variation.h \
+	neuroml/weights.c neuroml/weights.h \
 	neuroml/xml.c neuroml/xml.h
 
 TYPE_LIBRARY = \

@@ -7,10 +7,12 @@ struct Population {
   Group *group;
   const Prototype *prototype;
   Instance *holder;
-  bool is_holder;        /* the holder is itself the one cell, so paths have no index */
-  GHashTable *positions; /* of the cells by id, where those differ */
-  uint32_t *all_cells;   /* 0, 1, 2, ..., once something is attached to each */
-  List attached;         /* Attached */
+  bool is_holder;               /* the holder is itself the one cell, so paths have no index */
+  GHashTable *positions;        /* of the cells by id, where those differ */
+  uint32_t *all_cells;          /* 0, 1, 2, ..., once something is attached to each */
+  List attached;                /* Attached */
+  const double *coordinates[3]; /* by cell, in metres, where they are varied */
+  const Location *locations;    /* once a rule has needed them */
 };
 
 typedef struct {

@@ -42,10 +42,6 @@ static uint32_t element_at(const Place *place) {
   return place->attached ? place->element : place->cell;
 }
 
-static uint32_t cell_id(const Group *population, uint32_t cell) {
-  return population->ids ? population->ids[cell] : cell;
-}
-
 static uint32_t add_trace(Probes *probes, const Place *place, unsigned variable, const char *path) {
   Arena *arena = probes->document->arena;
   const Group *group = group_at(place);

@@ -1,6 +1,7 @@
 #include "neuroml/prototype.h"
 
 #include "neuroml/biophysics.h"
+#include "neuroml/distance.h"
 #include "neuroml/dynamics.h"
 #include "neuroml/structure.h"
 #include "neuroml/variables.h"
@@ -76,8 +77,9 @@ static void add_start_values(Prototype *prototype) {
   FOR_EACH (const ChildComponent, child, prototype->population->children) {
     const char *path = component_get(child->component, "variable");
     unsigned variable = 0;
-    if (!path || !place_variable(prototype->document, &(Place){.instance = prototype->root}, path,
-                                 child->component->node->at, &variable, &prototype->error))
+    if (!path || axis_named(path) >= 0 ||
+        !place_variable(prototype->document, &(Place){.instance = prototype->root}, path,
+                        child->component->node->at, &variable, &prototype->error))
       continue;
     const Variable *varied = mechanism_variable(&prototype->draft, variable);
     if (varied->role == ROLE_STATE)

@@ -2,6 +2,7 @@
 
 #include "neuroml/units.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The attributes that describe one end. A component is looked for in the parent too. */
@@ -98,6 +99,13 @@ bool row_table_append(RowTable *table, Row row, GError **error) {
   }
   table->rows[table->count++] = row;
   return true;
+}
+
+void row_table_locate(Document *document, RowTable *table, const double xyz[3]) {
+  if (!table->locations)
+    table->locations = arena_own(document->arena, g_array_new(FALSE, FALSE, sizeof(double)),
+                                 (GDestroyNotify)g_array_unref);
+  g_array_append_vals(table->locations, xyz, 3);
 }
 
 static bool same_end(const TableEnd *a, const TableEnd *b) {
@@ -226,12 +234,32 @@ static bool has_standard_tag(const Node *element, const RowFormat *format) {
   return false;
 }
 
-bool rows_take(Document *document, const Node *element, GError **error) {
+/* A coordinate that cannot be read is an error only for a rule that needs it. */
+static void read_location(Document *document, const Node *element) {
+  static const char *const axes[] = {"x", "y", "z"};
+  double xyz[3];
+  for (int i = 0; i < 3; i++) {
+    const char *text = node_get(element, axes[i]);
+    if (!text || !quantity_parse(document, text, MEASURE(DIMENSIONLESS), axes[i], element->at,
+                                 &xyz[i], NULL))
+      xyz[i] = NAN;
+  }
+  row_table_locate(document, element->parent->parent->row_tables.items[0], xyz);
+}
+
+bool rows_take(Document *document, const Node *element, Node **inside, GError **error) {
+  if (element->parent == &document->open_instance) {
+    if (node_is(element, "location"))
+      read_location(document, element);
+    return true;
+  }
   for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
     const RowFormat *format = &formats[i];
     if ((!format->parent || node_is(element->parent, format->parent)) &&
         has_standard_tag(element, format)) {
       read_row(document, element, format, error);
+      if (format->kind == ROWS_INSTANCES)
+        (*inside = &document->open_instance)->parent = element->parent;
       return true;
     }
   }

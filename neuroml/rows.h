@@ -38,6 +38,7 @@ typedef struct {
   bool has_weights;
   Row *rows;
   size_t count, capacity;
+  GArray *locations; /* double: x, y and z of the instances that have them, in micrometres */
 } RowTable;
 
 /* Adds an empty table to those of `parent`. */
@@ -48,5 +49,8 @@ bool row_table_append(RowTable *table, Row row, GError **error);
 /* Frees the rows, once the graph has them. */
 void row_table_clear(void *table);
 
-/* If `element` belongs to such a list, stores it with its parent and returns true. */
-bool rows_take(Document *document, const Node *element, GError **error);
+void row_table_locate(Document *document, RowTable *table, const double xyz[3]);
+
+/* If `element` belongs to such a list, stores it with its parent and returns true. `*inside` is
+ * then set if its children are wanted. */
+bool rows_take(Document *document, const Node *element, Node **inside, GError **error);

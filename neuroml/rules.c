@@ -1,5 +1,6 @@
 #include "neuroml/rules.h"
 
+#include "neuroml/distance.h"
 #include "neuroml/variation.h"
 
 #include <math.h>
@@ -72,9 +73,10 @@ static bool check_amount(const Rule *rule, Position at, GError **error) {
   if (rule->kind == RULE_PROBABILITY)
     return (rule->amount >= 0 && rule->amount <= 1) ||
            FAIL_MODEL(error, at, "the probability is %g, not from 0 to 1", rule->amount);
-  if (!(rule->amount >= 0 && rule->amount < UINT32_MAX) || rule->amount != floor(rule->amount))
-    return FAIL_MODEL(error, at, "the number is %g, not a whole number from 0 to %u", rule->amount,
-                      UINT32_MAX - 1);
+  const double most = rule->kind == RULE_TOTAL ? 0x1p53 : UINT32_MAX - 1;
+  if (!(rule->amount >= 0 && rule->amount <= most) || rule->amount != floor(rule->amount))
+    return FAIL_MODEL(error, at, "the number is %g, not a whole number from 0 to %.0f",
+                      rule->amount, most);
   return rule->amount <= choices || (rule->repeats && choices > 0) ||
          FAIL_MODEL(error, at, "cannot draw %.0f connections from %.0f%s", rule->amount, choices,
                     rule->repeats ? "" : " without repeats");
@@ -87,6 +89,7 @@ static bool read_pattern(const Component *projection, bool is_recurrent, Rule *r
     RuleKind kind;
   } patterns[] = {{"fixedProbability", "probability", RULE_PROBABILITY},
                   {"allToAll", NULL, RULE_PROBABILITY},
+                  {"distanceProbability", NULL, RULE_PROBABILITY},
                   {"fixedInDegree", "number", RULE_IN_DEGREE},
                   {"fixedOutDegree", "number", RULE_OUT_DEGREE},
                   {"fixedTotalNumber", "number", RULE_TOTAL},
@@ -110,19 +113,21 @@ static bool read_pattern(const Component *projection, bool is_recurrent, Rule *r
                     projection->node->tag);
 }
 
-/* From the attribute `name`, or from the distribution for that variable. */
-static bool read_values(const Document *document, const Component *projection, const char *name,
-                        Dimension dimension, Distribution *values, GError **error) {
+/* From the attribute "weight" or "delay", or from the distribution or array for that variable. */
+static bool read_values(Document *document, const Component *projection, bool is_delay, Rule *rule,
+                        GError **error) {
+  const char *name = is_delay ? "delay" : "weight";
+  const Measure measure = MEASURE(is_delay ? DIMENSION_TIME : DIMENSIONLESS);
+  Distribution *values = is_delay ? &rule->delay : &rule->weight;
   const char *text = component_get(projection, name);
   double value = values->centre;
   bool is_given = text != NULL;
-  if (text && !quantity_parse(document, text, MEASURE(dimension), name, projection->node->at,
-                              &value, error))
+  if (text && !quantity_parse(document, text, measure, name, projection->node->at, &value, error))
     return false;
   *values = distribution_fixed(value);
   FOR_EACH (const ChildComponent, child, projection->children) {
     const Node *node = child->component->node;
-    if (!type_is(child->component->type, "baseDistribution"))
+    if (!type_is(child->component->type, "baseVariation"))
       continue;
     const char *variable = node_require(node, "variable", error);
     if (!variable || !has_word("weight delay", variable))
@@ -131,8 +136,10 @@ static bool read_values(const Document *document, const Component *projection, c
       continue;
     if (is_given)
       return FAIL_MODEL(error, node->at, "the %s is given twice", name);
-    if (!(is_given =
-              distribution_read(document, child->component, MEASURE(dimension), values, error)))
+    if (!(is_given = type_is(child->component->type, "hdf5Array")
+                         ? rule_array_read(document, child->component, measure, rule,
+                                           is_delay ? &rule->delays : &rule->weights, error)
+                         : distribution_read(document, child->component, measure, values, error)))
       return false;
   }
   return true;
@@ -144,13 +151,31 @@ static bool read_rule(Document *document, const Component *projection, const Gro
   const unsigned weight = mechanism_weight(synapses->mechanism);
   rule->weight.centre = weight == NO_VARIABLE ? 1 : synapses->values[weight];
   const double usual = rule->weight.centre;
-  if (!read_values(document, projection, "weight", DIMENSIONLESS, &rule->weight, error) ||
-      !read_values(document, projection, "delay", DIMENSION_TIME, &rule->delay, error))
+  if (!read_values(document, projection, false, rule, error) ||
+      !read_values(document, projection, true, rule, error))
     return false;
-  if (weight == NO_VARIABLE && (rule->weight.low != usual || rule->weight.high != usual))
+  if (weight == NO_VARIABLE &&
+      (rule->weight.low != usual || rule->weight.high != usual || rule->weights.values))
     return FAIL_MODEL(error, at, "the synapse '%s' has no Property 'weight'", synapses->name);
-  return distribution_quantile(&rule->delay, 0x1p-33) >= 0 ||
+  for (size_t i = 0; i < rule->delays.count; i++)
+    if (rule->delays.values[i] < 0)
+      return FAIL_MODEL(error, at, "delay %zu of the array is negative", i);
+  return least_drawn(&rule->delay) >= 0 ||
          FAIL_MODEL(error, at, "the delay can be negative; a distribution needs the bound 'low'");
+}
+
+static const Rule *rule_of(Document *document, const Component *projection, Population *pre,
+                           Population *post, const Group *synapses, GError **error) {
+  Rule *rule = ARENA_NEW(document->arena, Rule, 1);
+  *rule = (Rule){.sources = pre->group->count, .targets = post->group->count};
+  const Component *pattern = component_child(projection, "rule");
+  if (!read_pattern(projection, pre == post, rule, error) ||
+      !read_rule(document, projection, synapses, rule, error) ||
+      (type_is(pattern->type, "distanceProbability") &&
+       !distance_rule_read(document, pattern, pre, post, rule, error)))
+    return NULL;
+  rule->count = rule_count(rule, 0, rule->sources);
+  return rule;
 }
 
 static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **error) {
@@ -165,21 +190,21 @@ static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **err
       in ? type_require_port(pre->prototype->root->type, NULL, "out", at, error) : NULL;
   if (!out)
     return false;
-  Rule *rule = ARENA_NEW(graph->arena, Rule, 1);
-  *rule = (Rule){.sources = pre->group->count, .targets = post->group->count};
-  if (!read_pattern(instance->component, pre == post, rule, error) ||
-      !read_rule(attacher->document, instance->component, synapses->group, rule, error))
+  const Rule *rule =
+      rule_of(attacher->document, instance->component, pre, post, synapses->group, error);
+  if (!rule)
     return false;
   const Projection projection = {at,
                                  pre->group,
                                  synapses->group,
                                  prototype_port(pre->prototype->root, out),
                                  prototype_port(synapses->prototype->root, in),
-                                 .rule = rule};
-  if (rule_mean_count(rule) > 0 && rule->sources > 0 && rule->targets > 0)
+                                 .rule = rule,
+                                 .name = instance->component->id};
+  if (rule->count.most > 0)
     list_add(graph->arena, &graph->projections,
              arena_copy(graph->arena, &projection, sizeof projection));
-  graph->synapse_count += (uint64_t)llrint(rule_mean_count(rule));
+  graph->synapse_count += (uint64_t)llrint(rule->count.mean);
   return true;
 }
 

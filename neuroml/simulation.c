@@ -3,6 +3,7 @@
 #include "neuroml/jlems_clock.h"
 #include "neuroml/network.h"
 #include "neuroml/outputs.h"
+#include "neuroml/weights.h"
 
 #include <math.h>
 
@@ -123,12 +124,24 @@ static bool override_time(const Document *document, const char *text, const char
   return false;
 }
 
+/* Leaves `*steps` as it is if there is no `text`. */
+static bool read_interval(const Document *document, const char *text, const char *what, double dt,
+                          uint32_t *steps, GError **error) {
+  double interval = 0;
+  if (!text || !override_time(document, text, what, &interval, error))
+    return !text;
+  const double every = interval / dt;
+  if (!(every > 0.5 && every < INT32_MAX) || fabs(every - rint(every)) > 1e-6 * every)
+    return FAIL(error, ERROR_ARGUMENT, "%s must be a whole number of steps of %g ms", what,
+                dt * 1e3);
+  *steps = (uint32_t)rint(every);
+  return true;
+}
+
 static bool set_clock(Document *document, Run *run, GError **error) {
   const Settings *settings = document->settings;
-  double interval = 0;
   if (!override_time(document, settings->duration, "the duration", &run->duration, error) ||
-      !override_time(document, settings->dt, "the step", &run->dt, error) ||
-      !override_time(document, settings->record_interval, "the record interval", &interval, error))
+      !override_time(document, settings->dt, "the step", &run->dt, error))
     return false;
   if (!(run->dt > 0))
     return FAIL_MODEL(error, settings->dt ? NOWHERE : run->at, "the step must be positive");
@@ -136,13 +149,14 @@ static bool set_clock(Document *document, Run *run, GError **error) {
   if (!(steps >= 0 && steps <= INT32_MAX))
     return FAIL_MODEL(error, settings->duration ? NOWHERE : run->at,
                       "the duration must be from 0 to %d steps, and is %g", INT32_MAX, steps);
-  const double every = settings->record_interval ? interval / run->dt : 1;
-  if (!(every > 0.5 && every < INT32_MAX) || fabs(every - rint(every)) > 1e-6 * every)
-    return FAIL(error, ERROR_ARGUMENT,
-                "the record interval must be a whole number of steps of %g ms", run->dt * 1e3);
-  document->graph->recording =
-      (Recording){.dt = run->dt, .steps = (uint32_t)steps, .interval = (uint32_t)rint(every)};
-  return true;
+  if (settings->weight_interval && settings->weight_records.count == 0)
+    return FAIL(error, ERROR_ARGUMENT, "a weight interval needs a projection to record weights of");
+  Recording *clock = &document->graph->recording;
+  *clock = (Recording){.dt = run->dt, .steps = (uint32_t)steps, .interval = 1};
+  return read_interval(document, settings->record_interval, "the record interval", run->dt,
+                       &clock->interval, error) &&
+         read_interval(document, settings->weight_interval, "the weight interval", run->dt,
+                       &clock->weight_interval, error);
 }
 
 static bool set_method(Document *document, const Run *run, GError **error) {
@@ -179,6 +193,9 @@ static bool add_recordings(Document *document, const Run *run, Instance *root, G
     probe_voltages(&probes);
   FOR_EACH (const char, pattern, *patterns)
     if (!probe_matching(&probes, pattern, error))
+      return false;
+  FOR_EACH (const char, pattern, document->settings->weight_records)
+    if (!weights_record(document, pattern, error))
       return false;
   return true;
 }

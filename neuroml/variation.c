@@ -1,6 +1,7 @@
 #include "neuroml/variation.h"
 
 #include "lib/base/hdf5.h"
+#include "neuroml/distance.h"
 
 #include <math.h>
 
@@ -41,35 +42,31 @@ bool distribution_read(const Document *document, const Component *component, Mea
          FAIL_MODEL(error, at, "next to none of this distribution lies between low and high");
 }
 
-static bool draw_values(Document *document, const Component *component, Measure measure,
-                        double *values, uint32_t count, GError **error) {
-  Distribution distribution;
-  if (!distribution_read(document, component, measure, &distribution, error))
-    return false;
-  for (uint32_t i = 0; i < count; i++)
-    values[i] =
-        distribution_quantile(&distribution, (g_rand_int(document->random) + 0.5) * 0x1p-32);
-  return true;
-}
+typedef struct {
+  double *values;
+  size_t count;
+  int rank;
+  hsize_t size[H5S_MAX_RANK];
+} Dataset;
 
-static bool read_dataset(const char *path, const char *name, double *values, uint32_t count,
-                         Position at, GError **error) {
+static bool read_dataset(Graph *graph, const char *path, const char *name, Position at,
+                         Dataset *read, GError **error) {
   HDF5_QUIET;
   SCOPED_HID file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
   SCOPED_HID dataset = H5Dopen2(file, name, H5P_DEFAULT);
   SCOPED_HID space = H5Dget_space(dataset);
   if (space < 0)
     return FAIL_AT(error, ERROR_FILE, at, "cannot open the dataset '%s' of '%s'", name, path);
-  if (H5Sget_simple_extent_npoints(space) != count)
-    return FAIL_MODEL(error, at, "the dataset '%s' has %lld values, for %u cells", name,
-                      (long long)H5Sget_simple_extent_npoints(space), count);
-  return H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 ||
+  read->rank = H5Sget_simple_extent_dims(space, read->size, NULL);
+  read->count = (size_t)H5Sget_simple_extent_npoints(space);
+  if (!(read->values = graph_array(graph, read->count, sizeof(double), name, error)))
+    return false;
+  return H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, read->values) >= 0 ||
          FAIL_AT(error, ERROR_FILE, at, "the dataset '%s' cannot be read as numbers", name);
 }
 
-static bool read_array(Document *document, const Component *component, Measure measure,
-                       double *values, uint32_t count, GError **error) {
-  const Node *node = component->node;
+static bool read_array(Document *document, const Node *node, Measure measure, Dataset *read,
+                       GError **error) {
   const char *file = node_require(node, "file", error),
              *name = node_require(node, "dataset", error);
   const char *unit = node_get(node, "unit");
@@ -80,12 +77,46 @@ static bool read_array(Document *document, const Component *component, Measure m
     if (!quantity_parse(document, text, measure, "a value of the array", node->at, &at[i], error))
       return false;
   }
-  if (!path || !read_dataset(path, name, values, count, node->at, error))
+  if (!path || !read_dataset(document->graph, path, name, node->at, read, error))
     return false;
-  for (uint32_t i = 0; i < count; i++)
-    if (!isfinite(values[i] = at[0] + values[i] * (at[1] - at[0])))
-      return FAIL_MODEL(error, node->at, "value %u of the dataset '%s' is not finite", i, name);
+  for (size_t i = 0; i < read->count; i++)
+    if (!isfinite(read->values[i] = at[0] + read->values[i] * (at[1] - at[0])))
+      return FAIL_MODEL(error, node->at, "value %zu of the dataset '%s' is not finite", i, name);
   return true;
+}
+
+bool rule_array_read(Document *document, const Component *component, Measure measure,
+                     const Rule *rule, RuleArray *array, GError **error) {
+  Dataset read = {0};
+  if (!read_array(document, component->node, measure, &read, error))
+    return false;
+  *array = (RuleArray){read.values, read.count, read.rank == 2};
+  return read.rank == 1 ||
+         (read.rank == 2 && read.size[0] == rule->sources && read.size[1] == rule->targets) ||
+         FAIL_MODEL(error, component->node->at,
+                    "the dataset is neither a list nor a matrix of %u sources by %u targets",
+                    rule->sources, rule->targets);
+}
+
+static const double *cell_values(Document *document, const Component *variation, Measure measure,
+                                 uint32_t count, GError **error) {
+  Dataset read = {0};
+  if (type_is(variation->type, "hdf5Array")) {
+    const bool ok =
+        read_array(document, variation->node, measure, &read, error) &&
+        (read.count == count ||
+         FAIL_MODEL(error, variation->node->at, "the dataset '%s' has %zu values, for %u cells",
+                    node_get(variation->node, "dataset"), read.count, count));
+    return ok ? read.values : NULL;
+  }
+  Distribution distribution;
+  if (!distribution_read(document, variation, measure, &distribution, error))
+    return NULL;
+  double *values = graph_array(document->graph, count, sizeof *values, "cells", error);
+  for (uint32_t i = 0; values && i < count; i++)
+    values[i] =
+        distribution_quantile(&distribution, (g_rand_int(document->random) + 0.5) * 0x1p-32);
+  return values;
 }
 
 /* The parameter that holds the value: the variable itself, or the start value of a state. */
@@ -112,16 +143,17 @@ bool variations_apply(Document *document, Population *population, GError **error
     unsigned variable = 0;
     if (!type_is(variation->type, "baseVariation"))
       continue;
-    if (!find_parameter(document, population->prototype, variation->node, &variable, error))
+    const int axis = axis_named(component_get(variation, "variable"));
+    if (axis < 0 &&
+        !find_parameter(document, population->prototype, variation->node, &variable, error))
       return false;
-    if (group->arrays[variable])
+    const double **values = axis < 0 ? &group->arrays[variable] : &population->coordinates[axis];
+    if (*values)
       return FAIL_MODEL(error, variation->node->at, "this variable is varied twice");
-    const Measure measure = MEASURE(mechanism_variable(group->mechanism, variable)->dimension);
-    double *values = graph_array(document->graph, group->count, sizeof *values, "cells", error);
-    if (!values || !(type_is(variation->type, "hdf5Array") ? read_array : draw_values)(
-                       document, variation, measure, values, group->count, error))
+    const Dimension dimension =
+        axis < 0 ? mechanism_variable(group->mechanism, variable)->dimension : DIMENSION_LENGTH;
+    if (!(*values = cell_values(document, variation, MEASURE(dimension), group->count, error)))
       return false;
-    group->arrays[variable] = values;
   }
   return true;
 }

@@ -6,6 +6,8 @@ import h5py
 import numpy as np
 
 DT = 1e-4
+# A GPU's kernel on PoCL, which is slow to compile each further cell that a work-item holds.
+GPU_SHAPE = "gpu-shape,owners=2,group-size=32,held=2,batch=1"
 
 
 def element(tag, *children, **attributes):
@@ -62,6 +64,12 @@ def projection(name, pre, post, synapse, rows):
     return element("projection", *connections, id=name, synapse=synapse, **ends(pre, post))
 
 
+def rule_projection(name, pre, post, *children, synapse="jump", **attributes):
+    return element(
+        "ruleProjection", *children, id=name, synapse=synapse, **ends(pre, post), **attributes
+    )
+
+
 def gap_junctions(name, population, synapse, rows):
     """Each row is (index, index, weight)."""
     connections = [
@@ -100,10 +108,11 @@ def recording(*patterns):
 class Results:
     traces: dict  # by path; row n holds the values after step n
     spikes: dict  # step numbers, by (population, index)
+    connections: dict  # columns by projection; "series" holds the sampled weights
 
     @classmethod
     def read(cls, path):
-        traces, spikes = {}, {}
+        traces, spikes, connections = {}, {}, {}
         with h5py.File(path) as nwb:
             if table := nwb.get("analysis/traces"):
                 data = {name: series["data"][:] for name, series in nwb["acquisition"].items()}
@@ -116,7 +125,12 @@ class Results:
                 rows = units["population"].asstr()[:], units["index"][:], trains
                 for population, index, train in zip(*rows, strict=True):
                     spikes[population, int(index)] = train.tolist()
-        return cls(traces, spikes)
+            for name, table in nwb["analysis"].items():
+                if (stem := name.removesuffix(".connections")) != name:
+                    connections[stem] = {column: values[:] for column, values in table.items()}
+                    if series := nwb.get(f"acquisition/{stem}.weights/data"):
+                        connections[stem]["series"] = series[:]
+        return cls(traces, spikes, connections)
 
     def __getitem__(self, path):
         return self.traces[path]
@@ -137,3 +151,7 @@ def assert_same(results, expected, rtol=0):
     assert results.traces.keys() == expected.traces.keys()
     for path, trace in expected.traces.items():
         assert_close(results[path], trace, rtol)
+    assert results.connections.keys() == expected.connections.keys()
+    for name, table in expected.connections.items():
+        for column, values in table.items():
+            assert_close(results.connections[name][column], values, rtol)

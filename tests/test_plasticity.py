@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from modelling import (
     DT,
+    GPU_SHAPE,
     assert_same,
     element,
-    ends,
     lems,
     network,
     projection,
     recording,
+    rule_projection,
     spike_array,
 )
 
@@ -117,7 +118,14 @@ def test_every_rule_on_irregular_trains(simulate):
             assert results[f"post{i}s[{cell}]/iSyn"][-1] == pytest.approx(total)
 
 
-def learning_network(sink, delay):
+WIRING = '<fixedInDegree number="5"/><uniform variable="weight" low="0.2" high="1"/>'
+
+
+def delays(low, high):
+    return element("uniform", variable="delay", low=f"{low}ms", high=f"{high}ms")
+
+
+def learning_network(sink, delay, *more_links):
     """Driven cells that fire fast enough to fill their histories, with all rules between them."""
     body = f"""<Include file="clsnn.xml"/>{sink}
       <iafRefCell id="lif" C="200pF" leakConductance="10nS" leakReversal="-60mV" thresh="-50mV"
@@ -127,34 +135,70 @@ def learning_network(sink, delay):
     rules = ["softBoundStdpSynapse", "tripletStdpSynapse", "tsodyksMarkramSynapse"]
     body += "".join(element(rule, id=rule, synapse="sink", **RULES[rule]) for rule in rules)
     links = [
-        element(
-            "ruleProjection",
-            '<fixedInDegree number="5"/><uniform variable="weight" low="0.2" high="1"/>',
-            id=f"{source}_{rule}",
-            synapse=rule,
-            delay=delay,
-            **ends(source, "lifs"),
-        )
+        rule_projection(f"{source}_{rule}", source, "lifs", WIRING, delay, synapse=rule)
         for source in ("lifs", "slows")
         for rule in rules
     ]
     drive = '<populationInput id="in" population="lifs" component="drive"/>'
-    return lems(body + network(drive, *links, lif=70, slow=10), 5000)
+    return lems(body + network(drive, *links, *more_links, lif=70, slow=10), 5000)
 
 
-SINKS = {
-    "0ms": '<expTwoSynapse id="sink" gbase="1nS" erev="0mV" tauRise="1ms" tauDecay="3ms"/>',
-    "0.7ms": '<voltageJumpSynapse id="sink" jump="0.3mV"/>',
+CONDUCTANCE = '<expTwoSynapse id="sink" gbase="1nS" erev="0mV" tauRise="1ms" tauDecay="3ms"/>'
+JUMP = '<voltageJumpSynapse id="sink" jump="0.3mV"/>'
+NETWORKS = {
+    "no delay": learning_network(CONDUCTANCE, ""),
+    "one delay": learning_network(JUMP, delays(0.7, 0.7)),
+    "many delays": learning_network(JUMP, delays(0.1, 0.4)),
 }
 
 
-@pytest.mark.parametrize("delay", SINKS)
-def test_updates_at_events_equal_updates_in_every_step(simulate, clsnn_run, tmp_path, delay):
-    model, flags = learning_network(SINKS[delay], delay), recording("lifs[0-3]/v")
+@pytest.mark.parametrize("name", NETWORKS)
+def test_updates_at_events_equal_updates_in_every_step(simulate, clsnn_run, tmp_path, name):
+    model = NETWORKS[name]
+    flags = *recording("lifs[0-3]/v"), "--record-weights", "lifs_*", "--weight-interval", "0.1s"
     (tmp_path / "model.xml").write_text(model)
-    assert "#define LESSONS 3" in clsnn_run("model.xml", "--emit-source", cwd=tmp_path).stdout
+    assert "EACH_LEARNER(DO) DO(0) DO(1) DO(2)" in clsnn_run("model.xml", "--emit-source").stdout
     at_events = simulate(model, *flags)
     assert len(at_events.spikes["lifs", 0]) > 64
     assert_same(at_events, simulate(model, *flags, "--tuning", "no-merging"), rtol=1e-7)
-    for tuning in ("owners=3,impatient", "gpu-shape,owners=2,group-size=32"):
+    for tuning in ("owners=3,impatient", GPU_SHAPE):
         assert_same(simulate(model, *flags, "--tuning", tuning), at_events)
+    at_events.connections = {}
+    assert_same(simulate(model, *recording("lifs[0-3]/v")), at_events, rtol=1e-7)
+
+
+def test_a_network_learns_as_a_plain_calculation_does(simulate):
+    """Weight by weight, from the recorded spikes; for rules, and for listed connections."""
+    random, rule = np.random.default_rng(2), "softBoundStdpSynapse"
+    rows = [(*random.integers(70, size=2), 0.5, random.integers(1, 4)) for _ in range(1100)]
+    listed = projection("listed", "lifs", "lifs", rule, rows)
+    model = learning_network(JUMP.replace("0.3mV", "0.05mV"), delays(0.1, 0.4), listed)
+    flags = "--record-weights", "*", "--weight-interval", "50ms", "--duration", "0.1s"
+    results = simulate(model, *flags, "--method", "exact")
+    for name in ("listed", f"lifs_{rule}", "lifs_tripletStdpSynapse"):
+        table = results.connections[name]
+        assert (table["series"][-1] == table["weight"]).all()
+        assert np.abs(table["weight"] - table["series"][0]).mean() > 0.05
+        for i, (source, target) in enumerate(zip(table["source"], table["target"], strict=True)):
+            # A jump is due at the end of a step, so its event is handled at the start of that one.
+            lag = round(table["delay"][i] / DT) - 1
+            pre = [step + lag for step in results.spikes["lifs", source] if step + lag < 1000]
+            post = [step for step in results.spikes["lifs", target] if step < 1000]
+            kind = name.removeprefix("lifs_").replace("listed", rule)
+            expected, _ = learned(kind, table["series"][0, i], pre, post)
+            assert table["weight"][i] == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_synapse_learns_from_its_cells_voltage(simulate):
+    body = """<Include file="clsnn.xml"/>
+      <ComponentType name="voltageRule" extends="baseVoltageDepSynapse">
+        <Constant name="VOLT" dimension="voltage" value="1V"/>
+        <Dynamics><StateVariable name="w" dimension="none"/>
+          <DerivedVariable name="i" dimension="current" exposure="i" value="0"/>
+          <OnEvent port="in"><StateAssignment variable="w" value="w + v / VOLT"/></OnEvent>
+        </Dynamics></ComponentType><voltageRule id="rule"/>
+      <iafCell id="c" C="1nF" leakConductance="0S" leakReversal="-60mV" thresh="1V" reset="0V"/>"""
+    link = rule_projection("link", "pres", "cs", "<allToAll/>", synapse="rule")
+    model = lems(body + spike_array("pre", 5, 9, 40) + network(link, pre=1, c=3))
+    weights = simulate(model, "--record-weights", "link").connections["link"]["weight"]
+    assert weights == pytest.approx([-0.18] * 3)

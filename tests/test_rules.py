@@ -3,7 +3,17 @@
 import h5py
 import numpy as np
 import pytest
-from modelling import DT, assert_close, assert_same, cell_type, element, ends, lems, recording
+from modelling import (
+    DT,
+    GPU_SHAPE,
+    assert_close,
+    assert_same,
+    cell_type,
+    element,
+    lems,
+    recording,
+    rule_projection,
+)
 
 INCLUDE = '<Include file="clsnn.xml"/>'
 SIZE = 48
@@ -25,12 +35,6 @@ JUMP = '<voltageJumpSynapse id="jump" jump="1V"/>'
 
 def population(name, *variations, size=SIZE, component="source"):
     return element("variedPopulation", *variations, id=name, component=component, size=size)
-
-
-def by_rule(name, pre, post, *children, synapse="jump", **attributes):
-    return element(
-        "ruleProjection", *children, id=name, synapse=synapse, **ends(pre, post), **attributes
-    )
 
 
 def model(*parts, definitions="", steps=SIZE + 2):
@@ -63,7 +67,7 @@ RULES = {
 def recurrent(staggered):
     return model(
         *(population(name, staggered) for name in RULES),
-        *(by_rule(f"{name}_rule", name, name, rule) for name, rule in RULES.items()),
+        *(rule_projection(f"{name}_rule", name, name, rule) for name, rule in RULES.items()),
     )
 
 
@@ -102,7 +106,7 @@ def test_out_degrees_are_binomial(wired, name, p):
     assert degrees.std() == pytest.approx(sd, rel=0.4)
 
 
-@pytest.mark.parametrize("tuning", ["owners=3", "gpu-shape,owners=2,group-size=32", "no-merging"])
+@pytest.mark.parametrize("tuning", ["owners=3", GPU_SHAPE, "no-merging"])
 def test_wiring_does_not_depend_on_the_plan(simulate, recurrent, wired, tuning):
     assert_same(simulate(recurrent, *recording("*/v"), "--tuning", tuning), wired)
 
@@ -131,7 +135,7 @@ def test_distributions_of_weights_and_start_values(simulate, staggered):
         in_volts = {key: f"{value}V" for key, value in values.items()}
         parts.append(population(name, element(name, variable="v", **in_volts), size=1000))
         weights = element(name, variable="weight", **values)
-        parts.append(by_rule(f"to_{name}", "pre", name, "<allToAll/>", weights))
+        parts.append(rule_projection(f"to_{name}", "pre", name, "<allToAll/>", weights))
     results = simulate(model(*parts), *recording("*/v"))
     for name, (_, mean, sd) in DISTRIBUTIONS.items():
         assert_moments(results.table(name, "v")[0], mean, sd)
@@ -147,7 +151,7 @@ def test_drawn_delays_and_listed_connections_together(simulate):
     text = model(
         first,
         population("post", size=2000),
-        by_rule("drawn", "pre", "post", "<allToAll/>", delays),
+        rule_projection("drawn", "pre", "post", "<allToAll/>", delays),
         listed,
         definitions='<sourceType id="first" when="0s"/>',
     )
@@ -201,7 +205,7 @@ def test_jumps_are_lost_while_refractory(simulate):
     parts = [
         element("population", id="pre", component="clock", size=1),
         element("population", id="post", component="lif", size=1),
-        by_rule("link", "pre", "post", "<oneToOne/>", delay="0.5ms"),
+        rule_projection("link", "pre", "post", "<oneToOne/>", delay="0.5ms"),
     ]
     results = simulate(model(*parts, definitions=definitions, steps=100), *recording("post/v"))
     assert results.spikes["post", 0] == [35, 85]
@@ -210,7 +214,9 @@ def test_jumps_are_lost_while_refractory(simulate):
 
 def test_a_pooled_synapse_records_its_total(simulate, staggered):
     definitions = '<expCurrentSynapse id="psc" ibase="1A" tauDecay="1e9s"/>'
-    rule = by_rule("link", "pre", "post", '<fixedInDegree number="7"/>', synapse="psc", weight=2)
+    rule = rule_projection(
+        "link", "pre", "post", '<fixedInDegree number="7"/>', synapse="psc", weight=2
+    )
     text = model(population("pre", staggered), population("post"), rule, definitions=definitions)
     assert simulate(text, *recording("post[5]/psc/I"))["post[5]/psc/I"][-1] == pytest.approx(14)
 
@@ -228,8 +234,86 @@ def test_a_pooled_synapse_records_its_total(simulate, staggered):
     ],
 )
 def test_bad_rules_are_refused(clsnn_run, tmp_path, children, cause):
-    (tmp_path / "bad.xml").write_text(model(population("p"), by_rule("link", "p", "p", children)))
+    (tmp_path / "bad.xml").write_text(
+        model(population("p"), rule_projection("link", "p", "p", children))
+    )
     result = clsnn_run("bad.xml", "--check", cwd=tmp_path, check=False)
     assert result.returncode == 1
     assert result.stderr.startswith("bad.xml:")
     assert cause in result.stderr
+
+
+GRID = np.array([(x, y, 0) for x in range(8) for y in range(6)]) * 12.5
+DISTANCES = np.linalg.norm(GRID[:, None] - GRID, axis=2)
+
+
+def listed_grid(name):
+    cells = (
+        element("instance", element("location", x=x, y=y, z=z), id=i)
+        for i, (x, y, z) in enumerate(GRID)
+    )
+    return element("population", *cells, id=name, component="source", type="populationList")
+
+
+@pytest.fixture(scope="module")
+def arrays(tmp_path_factory):
+    path = tmp_path_factory.mktemp("arrays") / "values.h5"
+    with h5py.File(path, "w") as file:
+        file["x"], file["y"] = GRID[:, 0], GRID[:, 1]
+        file["matrix"], file["list"] = DISTANCES + 1, np.arange(3 * SIZE)
+    return lambda variable, dataset, **unit: element(
+        "hdf5Array", variable=variable, file=path, dataset=dataset, **unit
+    )
+
+
+def test_a_radius_takes_in_the_cells_that_lie_on_it(simulate, staggered, arrays):
+    rule = '<distanceProbability probability="1" radius="37.5um" selfConnections="false"/>'
+    located = arrays("location/x", "x", unit="um"), arrays("location/y", "y", unit="um")
+    parts = population("pre", staggered, *located), listed_grid("post")
+    text = model(*parts, rule_projection("link", "pre", "post", rule))
+    results = simulate(text, *recording("post/v"))
+    assert (counts(results, "post") == (DISTANCES <= 37.5)).all()
+
+
+def test_the_probability_follows_its_expression_of_distance(simulate, staggered):
+    rule = '<distanceProbability probability="0.8 * exp(-distance / 100)"/>'
+    origin = '<uniform variable="location/z" low="0um" high="0um"/>'
+    spread = '<uniform variable="location/x" low="-200um" high="200um"/>'
+    parts = population("pre", staggered, origin), population("post", spread, size=2000)
+    text = model(*parts, rule_projection("link", "pre", "post", rule))
+    drawn = counts(simulate(text, *recording("post/v")), "post")
+    mean, square = 0.8 * (1 - np.exp(-2)) / 2, 0.64 * (1 - np.exp(-4)) / 4
+    assert_moments(drawn.mean(axis=0), mean, np.sqrt(square - mean**2 + (mean - square) / SIZE))
+    table = simulate(text, "--record-weights", "link").connections["link"]
+    assert (np.argwhere(drawn) == np.column_stack([table["source"], table["target"]])).all()
+
+
+def test_weights_and_delays_from_arrays(simulate, staggered, arrays):
+    parts = population("pre", staggered), population("a"), population("b")
+    links = [
+        rule_projection("to_a", "pre", "a", RULES["chance"], arrays("weight", "matrix")),
+        rule_projection(
+            "to_b", "pre", "b", '<fixedInDegree number="3"/>', arrays("delay", "list", unit="ms")
+        ),
+    ]
+    results = simulate(model(*parts, *links), *recording("a/v"), "--record-weights", "to_*")
+    to_a, to_b = results.connections["to_a"], results.connections["to_b"]
+    expected = np.zeros((SIZE, SIZE))
+    expected[to_a["source"], to_a["target"]] = DISTANCES[to_a["source"], to_a["target"]] + 1
+    assert_close(counts(results, "a"), expected)
+    assert_close(to_a["weight"], expected[expected > 0])
+    assert_close(to_b["delay"], np.arange(3 * SIZE) * 1e-3)
+    assert (np.diff(to_b["source"] * SIZE + to_b["target"]) > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("rule", "array", "cause"),
+    [
+        ("<oneToOne/>", "list", "the array has 144 weights, for 48 connections"),
+        ('<distanceProbability probability="1"/>', "matrix", "to have locations"),
+    ],
+)
+def test_arrays_and_locations_must_match(clsnn_run, tmp_path, arrays, rule, array, cause):
+    link = rule_projection("link", "p", "p", rule, arrays("weight", array))
+    (tmp_path / "bad.xml").write_text(model(population("p"), link))
+    assert cause in clsnn_run("bad.xml", check=False).stderr

@@ -7,7 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from modelling import assert_same, gap_junctions, inputs, lems, network, projection
+from modelling import (
+    GPU_SHAPE,
+    assert_same,
+    gap_junctions,
+    inputs,
+    lems,
+    network,
+    projection,
+    rule_projection,
+)
 
 CELLS = 150
 PARTS = """
@@ -57,7 +66,6 @@ CPU_SCHEDULES = [
     "small-log",
     "window=1",
 ]
-GPU_SHAPE = "gpu-shape,owners=2,group-size=32"
 GPU_SCHEDULES = [
     f"{GPU_SHAPE},global-inputs",
     f"{GPU_SHAPE},plain-launches",
@@ -174,3 +182,16 @@ def test_recording_a_synapse_changes_nothing_else(run, reference):
     assert len(results.traces) > len(expected.traces)
     results.traces = {path: results[path] for path in expected.traces}
     assert_same(results, expected, rtol=1e-8)
+
+
+@pytest.mark.parametrize("tuning", ["", f"{GPU_SHAPE},push"])
+def test_no_spike_is_lost_when_100_000_cells_fire_in_every_step(simulate, tuning):
+    cells, steps = 100_000, 50
+    parts = """<Include file="clsnn.xml"/><voltageJumpSynapse id="jump" jump="1V"/>
+      <iafTauCell id="burster" leakReversal="0mV" thresh="-60mV" reset="-50mV" tau="9ms"/>
+      <iafCell id="c" C="1F" leakConductance="0S" leakReversal="0V" thresh="1e9V" reset="0V"/>"""
+    link = rule_projection("all", "bursters", "cs", "<allToAll/>")
+    model = lems(parts + network(link, burster=cells, c=3), steps)
+    results = simulate(model, "--record", "cs[*]/v", *tuned(tuning))
+    assert all(results.spikes["bursters", i] == list(range(1, steps + 1)) for i in range(cells))
+    assert np.array_equal(results.table("cs", "v")[1:].T, [cells * np.arange(steps)] * 3)

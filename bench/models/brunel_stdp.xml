@@ -13,6 +13,7 @@
       <StateVariable name="w" dimension="none" exposure="w"/>
       <StateVariable name="x" dimension="none"/>
       <StateVariable name="y" dimension="none"/>
+      <StateVariable name="sent" dimension="none"/>
       <StateVariable name="fired" dimension="none"/>
       <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
       <TimeDerivative variable="x" value="-x / tauPlus"/>
@@ -22,10 +23,11 @@
         <StateAssignment variable="w" value="weight"/>
       </OnStart>
       <OnEvent port="in">
-        <EventOut port="relay" weight="w"/>
+        <StateAssignment variable="sent" value="w"/>
         <StateAssignment variable="w" value="max(0, w - aMinus * w * y)"/>
         <StateAssignment variable="w" value="min(wMax, w + aPlus * (wMax - w) * fired)"/>
         <StateAssignment variable="x" value="x + 1"/>
+        <EventOut port="relay" weight="sent"/>
       </OnEvent>
       <OnEvent port="post">
         <StateAssignment variable="w" value="min(wMax, w + aPlus * (wMax - w) * x)"/>

@@ -58,6 +58,8 @@ CLSNN_API void clsnn_devices_free(clsnn_devices *devices);
  *   duration, dt, record-interval   a time with its unit: "1s", "0.025 ms"
  *   seed                            a whole number
  *   record                          a path, with wildcards; each call adds one
+ *   record-weights                  a projection's id, with wildcards; each call adds one
+ *   weight-interval                 a time; without it, weights are recorded at the end alone
  *   include                         a folder to search for included files; each call adds one
  *   device                          "cpu", "gpu", an index, or part of a name
  *   precision                       "double" or "single"

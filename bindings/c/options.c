@@ -25,11 +25,16 @@ static List copy_texts(Arena *arena, const List *texts) {
 clsnn_options options_copy(Arena *arena, const clsnn_options *options) {
   clsnn_options copy = options ? *options : (clsnn_options){0};
   Settings *settings = &copy.settings;
-  const char **texts[] = {&copy.device, &copy.output, &settings->duration, &settings->dt,
-                          &settings->record_interval};
+  const char **texts[] = {&copy.device,
+                          &copy.output,
+                          &settings->duration,
+                          &settings->dt,
+                          &settings->record_interval,
+                          &settings->weight_interval};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     *texts[i] = arena_strdup(arena, *texts[i]);
   settings->records = copy_texts(arena, &settings->records);
+  settings->weight_records = copy_texts(arena, &settings->weight_records);
   settings->include_folders = copy_texts(arena, &settings->include_folders);
   copy.arena = arena;
   return copy;
@@ -49,6 +54,11 @@ static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
                   {"team", &tuning->team},
                   {"near-slots", &tuning->near_slots},
                   {"push", &tuning->push},
+                  {"held", &tuning->held},
+                  {"batch", &tuning->batch},
+                  {"narrow", &tuning->narrow},
+                  {"memory", &tuning->memory},
+                  {"largest-buffer", &tuning->largest_buffer},
                   {"global-inputs", &tuning->global_inputs},
                   {"plain-launches", &tuning->plain_launches},
                   {"impatient", &tuning->impatient},
@@ -99,9 +109,11 @@ clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const c
   } plain[] = {{"duration", &settings->duration, NULL},
                {"dt", &settings->dt, NULL},
                {"record-interval", &settings->record_interval, NULL},
+               {"weight-interval", &settings->weight_interval, NULL},
                {"device", &options->device, NULL},
                {"output", &options->output, NULL},
                {"record", NULL, &settings->records},
+               {"record-weights", NULL, &settings->weight_records},
                {"include", NULL, &settings->include_folders}};
   for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
     if (!g_str_equal(name, plain[i].name))

@@ -27,6 +27,9 @@ static bool open_sinks(Run *run, GError **error) {
   const Graph *graph = simulation->graph;
   const Recording *recording = &graph->recording;
   const char *output = simulation->options.output;
+  if (!output && recording->weight_sets.count > 0)
+    return FAIL(error, ERROR_UNSUPPORTED,
+                "weights are recorded only to a file, and no output is set");
   if (!output)
     return add_sink(run, (Sink *)memory_sink_new(recording, error));
   const Provenance provenance = {&graph->sources,
@@ -39,14 +42,14 @@ static bool open_sinks(Run *run, GError **error) {
          add_sink(run, nwb_sink_new(output, recording, &provenance, error));
 }
 
-static bool consume(const Chunk *chunk, uint32_t step, void *user, GError **error) {
+static bool consume(const Chunk *chunk, void *user, GError **error) {
   Run *run = user;
   for (size_t i = 0; i < chunk->spike_count; i++)
     run->spikes[chunk->spikes[i].train]++;
   for (size_t i = 0; i < run->sink_count; i++)
     if (!run->sinks[i]->write(run->sinks[i], chunk, error))
       return false;
-  const double fraction = (double)step / MAX(run->simulation->graph->recording.steps, 1);
+  const double fraction = (double)chunk->step / MAX(run->simulation->graph->recording.steps, 1);
   return !run->progress || run->progress(fraction, run->user) == 0 ||
          FAIL(error, ERROR_CANCELLED, "the run was cancelled");
 }
@@ -77,7 +80,7 @@ static bool prepare(Run *run, GError **error) {
   g_clear_pointer(&simulation->plan, codegen_free);
   if (!engine_load(engine, simulation->graph->recording.steps, error))
     return false;
-  uint64_t synapses = simulation->graph->synapse_count;
+  uint64_t synapses = simulation->program->listed_synapses;
   if (simulation->program->job_count > 0 && !wiring_run(engine, &synapses, error))
     return false;
   simulation->numbers[CLSNN_SYNAPSES] = (double)synapses;
@@ -93,7 +96,8 @@ static bool prepare(Run *run, GError **error) {
 static bool step_all(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
   const Recording *recording = &simulation->graph->recording;
-  Stepping stepping = {recording->steps, recording->traces.count, consume, .user = run};
+  Stepping stepping = {recording->steps, recording->weight_interval, recording->traces.count,
+                       consume, .user = run};
   if (!(run->spikes = try_alloc(recording->train_count, sizeof *run->spikes, "cells", error)))
     return false;
   if (!stepper_run(&run->engine, &stepping, error))

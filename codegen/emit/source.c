@@ -2,7 +2,8 @@
 
 #include "codegen/emit/step.h"
 #include "codegen/emit/tape.h"
-#include "codegen/plan/learner.h"
+#include "codegen/synapses/learner.h"
+#include "codegen/synapses/sheaf.h"
 #include "lib/base/embedded.h"
 
 extern const EmbeddedFile kernel_files[];
@@ -28,6 +29,27 @@ static void use_width(GString *source, unsigned width) {
   define_suffix(source, "V", "", width);
 }
 
+/* 0 if it holds for none of `all`, 1 if for each, and else 2. */
+static unsigned prevalence(unsigned some, unsigned all) {
+  return some == 0 ? 0 : some == all ? 1 : 2;
+}
+
+static void emit_bundle_settings(GString *source, const Plan *plan) {
+  unsigned forms[BUNDLE_REGENERATED + 1] = {0}, shorts = 0, weighted = 0;
+  FOR_EACH (const Sheaf, sheaf, plan->bundles) {
+    const Bundle *bundle = &sheaf->bundle;
+    forms[bundle->form]++;
+    shorts += bundle->form == BUNDLE_ROWS && bundle->is_short;
+    weighted += bundle->form == BUNDLE_ROWS && bundle->has_weights;
+  }
+  define(source, "LESSONS", plan->lessons);
+  define(source, "STORES", plan->stores);
+  define(source, "MASKS", forms[BUNDLE_MASKS] > 0);
+  define(source, "REGENERATES", forms[BUNDLE_REGENERATED] > 0);
+  define(source, "SHORT_TARGETS", prevalence(shorts, forms[BUNDLE_ROWS]));
+  define(source, "OWN_WEIGHTS", prevalence(weighted, forms[BUNDLE_ROWS]));
+}
+
 static void emit_settings(GString *source, const Plan *plan) {
   const Target *target = &plan->target;
   define(source, "SINGLE", target->single_precision);
@@ -36,16 +58,16 @@ static void emit_settings(GString *source, const Plan *plan) {
   define(source, "GROUP_SIZE", plan->program->group_size);
   define(source, "SINGLE_STEPS", plan->program->launch.window == 1);
   define(source, "QUEUE_SIZE", plan->queue_size);
-  define(source, "LESSONS", plan->lessons.count);
-  define(source, "LEARNED_SIZE", learned_size(plan));
+
   define(source, "EVENTS", plan->has_events);
   define(source, "PEERS", plan->has_peers);
-  define(source, "WEIGHTS", plan->has_weights);
+
   define(source, "WIDE_INPUTS", plan->has_wide_inputs);
   const Launch *launch = &plan->program->launch;
   define(source, "NEAR_INPUTS", launch->near_slots > 0);
   define(source, "FAR_INPUTS", launch->near_slots > 0 && launch->near_slots < launch->slots);
   define(source, "PUSHES", plan->pushes);
+  define(source, "WIDEST", target->vector_width);
   define_suffix(source, "WIDE", "", target->vector_width);
   g_string_append_printf(source, "#define FENCE() %s\n",
                          target->fence ? target->fence : "mem_fence(CLK_GLOBAL_MEM_FENCE)");
@@ -62,7 +84,9 @@ static void emit_kind(GString *source, const Plan *plan, const Kind *kind, const
   define(source, "COLUMNS", tape->columns.count);
   define(source, "STATES", tape->sections->states.count);
   define(source, "FIELDS", section_fields(tape->sections));
-  define(source, "STAYS_IN_REGISTERS", kind->stays_in_registers);
+  define(source, "HELD", kind->held);
+  define(source, "BATCH", kind->batch);
+  define(source, "STREAMS", kind->streams);
   include(source, "cell.cl");
   emit_step(source, &plan->target, tape);
 }
@@ -80,21 +104,24 @@ static void emit_kinds(GString *source, const Plan *plan) {
     emit_kind(source, plan, kind, "_", kind_index);
     include(source, "tile.cl");
   }
-  FOR_EACH (const Lesson, lesson, plan->lessons) {
-    emit_kind(source, plan, &lesson->learner->kind, "_lesson", lesson_index);
-    define(source, "LESSON", lesson_index);
+  FOR_EACH (const Learner, learner, plan->learners) {
+    emit_kind(source, plan, &learner->kind, "_learner", learner_index);
     include(source, "learning.cl");
   }
   define_list(source, "EACH_KIND", plan->kinds.count);
-  define_list(source, "EACH_LESSON", plan->lessons.count);
+  define_list(source, "EACH_LEARNER", plan->learners.count);
+  define_list(source, "EACH_STORE", plan->stores);
 }
 
 char *emit_source(const Plan *plan) {
   GString *source = g_string_new(NULL);
   emit_settings(source, plan);
+  emit_bundle_settings(source, plan);
   include(source, "protocol.cl");
   include(source, "prelude.cl");
   include(source, "owner.cl");
+  include(source, "inputs.cl");
+  include(source, "bundles.cl");
   include(source, "lessons.cl");
   include(source, plan->target.is_gpu ? "exchange_gpu.cl" : "exchange_cpu.cl");
   for (unsigned width = 1;; width = plan->target.vector_width) {
@@ -107,6 +134,8 @@ char *emit_source(const Plan *plan) {
   }
   emit_kinds(source, plan);
   include(source, "advance.cl");
+  if (plan->program->launch.taps > 0)
+    include(source, "weigh.cl");
   if (plan->has_rules) {
     use_width(source, 1);
     include(source, "wiring_rows.cl");

@@ -76,7 +76,7 @@ static const char *name(const Emitter *emitter, const Expr *expr) {
   const char *value =
       expr->op == OP_TRUTH ? literal(emitter, expr->value)
       : expr->level == LEVEL_SHARED
-          ? TEXT("cell->constants[%u]", slot)
+          ? TEXT("constants[%u]", slot)
           : field(emitter, expr->scope, emitter->tape->sections[expr->scope].states.count + slot);
   return op_is_condition(expr->op) ? TEXT("(%s != 0)", value) : value;
 }
@@ -89,7 +89,11 @@ static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
   case SYMBOL_STEP: return "R((real)clock.step)";
   case SYMBOL_STATE: return field(emitter, leaf->scope, emitter->tape->nodes[leaf->id].slot);
   case SYMBOL_INPUT:
-    return TEXT("TAKE(%s)", address(emitter, leaf->scope, ARRAY_INPUTS, table, symbol->index));
+    if (leaf->scope == 0)
+      return TEXT("TO_REAL(cell->input[%u])",
+                  tape_array(emitter->tape, ARRAY_INPUTS, table, symbol->index)->number);
+    return TEXT("TO_REAL(TAKE(%s))",
+                address(emitter, leaf->scope, ARRAY_INPUTS, table, symbol->index));
   case SYMBOL_PEER:
     return TEXT("PEER(%s)", address(emitter, leaf->scope, ARRAY_PEERS, table, symbol->index));
   default: return NULL;
@@ -268,6 +272,12 @@ static void emit_loop(Emitter *emitter, const Section *section) {
 void emit_step(GString *source, const Target *target, const Tape *tape) {
   g_autoptr(Arena) arena = arena_new();
   Emitter emitter = {source, target, tape, arena, 0};
+  line(&emitter, "TAKE_INPUTS {");
+  FOR_EACH (const Array, array, tape->arrays)
+    if (array->kind == ARRAY_INPUTS && array->table->is_inline)
+      line(&emitter, "cell->input[%u] = is_there ? TAKE(%s) : (V_SUM)(0);", array->number,
+           address(&emitter, 0, ARRAY_INPUTS, array->table, array->index));
+  line(&emitter, "}");
   line(&emitter, "STEP {");
   emit_round(&emitter, tape->sections);
   line(&emitter, "}");

@@ -1,7 +1,7 @@
 /* Lowers each kind, and says what its step does besides changing state. */
 #include "codegen/emit/tape.h"
-#include "codegen/plan/learner.h"
 #include "codegen/symbolic/algebra.h"
+#include "codegen/synapses/learner.h"
 
 static void add_effect(const Lowered *lowered, Effect effect) {
   Arena *arena = lowered->step.routine->arena;

@@ -1,6 +1,6 @@
 /* Sorts populations into kinds, and what is attached to them into tables. */
-#include "codegen/plan/learner.h"
-#include "codegen/plan/merge.h"
+#include "codegen/synapses/learner.h"
+#include "codegen/synapses/merge.h"
 
 #include <string.h>
 
@@ -148,6 +148,8 @@ static void add_population(Sorter *sorter, const Group *population) {
     if (!table) {
       table = add_table(sorter->plan, kind, entry->part.group->mechanism, entry->merging);
       table->learner = plan_learner(sorter->plan, entry->part.group);
+      if (table->is_merged && !table->learner)
+        table->mechanism = merged_mechanism(arena, table->mechanism, table->usage);
       table->is_observed = !table->is_merged || strstr(entry->key, "observed");
       g_hash_table_insert(sorter->tables, key, table);
     }

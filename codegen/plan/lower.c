@@ -1,7 +1,7 @@
 #include "codegen/plan/lower.h"
 
-#include "codegen/plan/learner.h"
 #include "codegen/symbolic/algebra.h"
+#include "codegen/synapses/learner.h"
 
 #include <string.h>
 
@@ -19,6 +19,8 @@ static const Expr *given_value(Routine *routine, const Lowered *lowered, unsigne
   case ROLE_WEIGHT:
     if (table->has_own_weight && variable == mechanism_weight(table->mechanism))
       return add_symbol(routine, lowered, SYMBOL_STATE, variable, LEVEL_DYNAMIC);
+    if (table->is_merged && variable == mechanism_weight(table->mechanism))
+      return expr_literal(routine->pool, 1); /* the weights are in the inputs */
     return add_symbol(routine, lowered, SYMBOL_PARAMETER, variable,
                       table->varies[variable] ? LEVEL_VARYING : LEVEL_SHARED);
   case ROLE_PEER: return add_symbol(routine, lowered, SYMBOL_PEER, variable, LEVEL_DYNAMIC);

@@ -1,6 +1,6 @@
 /* Lays out the reals and the words, and fills in all that is not a value of the model. */
-#include "codegen/plan/learner.h"
-#include "codegen/plan/synapse.h"
+#include "codegen/synapses/learner.h"
+#include "codegen/synapses/synapse.h"
 
 #include <string.h>
 
@@ -8,7 +8,7 @@ enum { ALIGNMENT = 32 }; /* the most lanes that a row has */
 
 typedef struct {
   Plan *plan;
-  uint64_t reals, words, published, sources;
+  uint64_t reals, words, published;
   uint32_t *word;
 } Layout;
 
@@ -30,11 +30,11 @@ static void reserve_array(Layout *layout, const Kind *kind, Array *array) {
     count = size * section_fields(tape_section(tape, array->table));
     break;
   case ARRAY_PUBLISHED: space = &layout->published; break;
-  case ARRAY_SOURCES: space = &layout->sources; break;
+  case ARRAY_SOURCES:
   case ARRAY_INPUTS: return;
   default: break;
   }
-  array->base = reserve(space, count, space == &layout->sources ? 1 : kind->lanes);
+  array->base = reserve(space, count, kind->lanes);
 }
 
 /* Blocks that lie within one population share its constants. */
@@ -154,16 +154,15 @@ static bool size_exchange(Layout *layout, GError **error) {
   Program *program = plan->program;
   Launch *launch = &program->launch;
   uint64_t inputs = 0;
+  const uint64_t letters = (uint64_t)launch->turns * launch->owners * launch->mailbox_size;
   for (uint32_t i = 0; i < launch->parts; i++)
     plan->shares[i].inputs =
         reserve(&inputs, (uint64_t)plan->shares[i].input_count * launch->slots, ALIGNMENT);
-  if (inputs >= UINT32_MAX || layout->sources * (plan->lessons.count + 1) >= 1 << 30)
+  if (inputs >= UINT32_MAX || letters >= UINT32_MAX)
     return FAIL(error, ERROR_UNSUPPORTED, "the model has too many cells for its longest delay");
-  program->buffers[BUFFER_INPUTS].size = inputs * (plan->has_wide_inputs ? 8 : 4);
-  program->buffers[BUFFER_MAIL].size =
-      sizeof(Event) * launch->turns * launch->owners * launch->mailbox_size;
-  launch->sources = program->source_count = (uint32_t)layout->sources;
-  launch->count_shift = MAX(launch->count_shift, g_bit_storage(row_sources(plan)));
+  program->buffers[BUFFER_INPUTS].size = inputs * plan_sum_size(plan);
+  program->buffers[BUFFER_MAIL].size = letters * sizeof(Event);
+  launch->weighed = reserve(&layout->reals, launch->taps, 1);
   launch->published_size = reserve(&layout->published, 0, ALIGNMENT);
   launch->published = reserve(&layout->reals, 2 * layout->published, ALIGNMENT);
   launch->timetable = reserve(&layout->reals, plan->graph->timetable->len, 1);
@@ -176,18 +175,15 @@ static bool size_exchange(Layout *layout, GError **error) {
          (program->first_row = try_alloc(traces, sizeof(double), "traces", error));
 }
 
-static void reserve_lessons(Layout *layout) {
+static void reserve_learners(Layout *layout) {
   Plan *plan = layout->plan;
   Program *program = plan->program;
   uint64_t histories = 0;
-  FOR_EACH (const Lesson, lesson, plan->lessons)
-    program->launch.lessons[lesson_index].constants =
-        reserve(&layout->reals, lesson->learner->kind.tape->constants.count, 1);
-  for (uint32_t i = 0; i < program->launch.owners && plan->lessons.count > 0; i++)
+  FOR_EACH (Learner, learner, plan->learners)
+    learner->constants = reserve(&layout->reals, learner->kind.tape->constants.count, 1);
+  for (uint32_t i = 0; i < program->launch.owners && plan->learners.count > 0; i++)
     plan->shares[i].histories = reserve(&histories, plan->shares[i].input_count, 1);
   program->buffers[BUFFER_HISTORIES].size = histories * sizeof(History);
-  program->buffers[BUFFER_LEARNED].size =
-      plan->learning_count * learned_size(plan) * program_real_size(program);
 }
 
 bool plan_memory(Plan *plan, GError **error) {
@@ -199,7 +195,7 @@ bool plan_memory(Plan *plan, GError **error) {
   FOR_EACH (const Kind, kind, plan->kinds)
     FOR_EACH (Array, array, kind->tape->arrays)
       reserve_array(&layout, kind, array);
-  reserve_lessons(&layout);
+  reserve_learners(&layout);
   Contents *words = &program->buffers[BUFFER_WORDS];
   if (!size_exchange(&layout, error) ||
       !allocate(words, layout.words, sizeof(uint32_t), "the cells' indices", error))

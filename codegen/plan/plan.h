@@ -10,6 +10,8 @@ typedef struct {
   Storage *storage;                           /* by variable */
   bool *is_held, *is_recorded, *is_published; /* by variable */
   bool *is_heard;                             /* by output port */
+  bool *is_reached;                           /* by input port: a projection ends on it */
+  unsigned weighed; /* the variable that is recorded as a weight, or NO_VARIABLE */
 } Usage;
 
 /* Some of a group's elements, on their way into a table. */
@@ -52,6 +54,7 @@ struct Table {
 };
 
 typedef struct Tape Tape;
+typedef struct Tile Tile;
 
 /* Populations that share their code. */
 struct Kind {
@@ -63,16 +66,20 @@ struct Kind {
   List tables; /* Table: the cells first */
   Routine *routine;
   Tape *tape;
-  bool stays_in_registers; /* on a GPU: no work-item has more than one cell */
+  const Tile **tiles; /* by block */
+  /* A work-item keeps `held` cells in registers, may stream more through memory, and asks for the
+   * values of `batch` cells at once. */
+  unsigned held, batch;
+  bool streams;
 };
 
 /* Some blocks of one kind, which one owner steps. */
-typedef struct {
+struct Tile {
   const Kind *kind;
   unsigned kind_index;
   uint32_t owner, first_block, stride, blocks; /* the stride is 1 unless all tables are inline */
   uint32_t *inputs; /* by array of the tape: where its first position is among the owner's inputs */
-} Tile;
+};
 
 /* Where an element of the graph is. */
 typedef struct {
@@ -84,21 +91,23 @@ typedef struct Plan {
   const Graph *graph;
   Target target;
   Program *program;
-  GHashTable *mergings;    /* by binding */
-  GHashTable *learners;    /* by pooled group */
-  List lessons;            /* Lesson */
-  uint64_t learning_count; /* the most synapses in all lessons */
-  Usage *usages;           /* by mechanism */
-  List kinds;              /* Kind */
-  List tables;             /* Table, of all kinds */
-  Seat *seats;             /* by element */
-  List tiles;              /* Tile, by owner and then by kind */
-  Share *shares;           /* by owner */
-  uint32_t synapse_count;  /* at most */
-  unsigned queue_size;     /* events that a work-group can line up for delivery */
+  GHashTable *mergings;                 /* by binding */
+  GHashTable *learner_of;               /* by group */
+  List learners;                        /* Learner */
+  Usage *usages;                        /* by mechanism */
+  List kinds;                           /* Kind */
+  List tables;                          /* Table, of all kinds */
+  Seat *seats;                          /* by element */
+  List tiles;                           /* Tile, by owner and then by kind */
+  Share *shares;                        /* by owner */
+  uint32_t most_inputs;                 /* of any owner */
+  List bundles;                         /* Sheaf */
+  unsigned lessons, stores;             /* the first so many bundles learn, and have a buffer */
+  double synapse_count, learning_count; /* at most; the second are among the first */
+  unsigned queue_size;                  /* events that a work-group can line up for delivery */
   bool has_rules;
   bool has_events, has_peers;
-  bool has_weights, has_wide_inputs;
+  bool has_wide_inputs;
   bool pushes; /* owners apply their own spikes to all cells, in one ring of inputs */
 } Plan;
 
@@ -111,7 +120,11 @@ static inline Table *plan_table(const Plan *plan, Seat seat) {
 }
 
 static inline const Learner *plan_learner(const Plan *plan, const Group *group) {
-  return g_hash_table_lookup(plan->learners, group);
+  return g_hash_table_lookup(plan->learner_of, group);
+}
+
+static inline size_t plan_sum_size(const Plan *plan) {
+  return plan->has_wide_inputs ? sizeof(int64_t) : sizeof(int32_t);
 }
 
 /* The first trace of any of a group's elements, or NULL. */
@@ -130,14 +143,24 @@ static inline void *plan_array(Plan *plan, size_t count, size_t size, const char
 /* The element and variable that the ROLE_PEER `variable` of an element reads. */
 Member peer_source(const Group *group, uint32_t element, unsigned *variable);
 
+/* The share of sources that fire in an epoch, at an ordinary rate. */
+double firing_share(const Plan *plan);
+
 /* The passes, in order. */
 void plan_usage(Plan *plan);
+bool plan_listing(Graph *graph, GError **error);
+void plan_learners(Plan *plan);
 bool plan_expansion(Plan *plan, Graph *graph, GError **error);
 bool plan_kinds(Plan *plan, GError **error);
 bool plan_tables(Plan *plan, GError **error);
 void plan_routines(Plan *plan);
 bool plan_inputs(Plan *plan, GError **error);
-bool plan_owners(Plan *plan, GError **error);
+void plan_window(Plan *plan);
+void plan_owners(Plan *plan);
+bool plan_delivery(Plan *plan, GError **error);
+bool plan_bundles(Plan *plan, GError **error);
+void plan_mailboxes(Plan *plan);
 bool plan_memory(Plan *plan, GError **error);
+bool plan_taps(Plan *plan, GError **error);
 bool plan_synapses(Plan *plan, GError **error);
 void plan_start(Plan *plan);

@@ -1,7 +1,7 @@
 /* Works out the constants and the state at time 0, in double precision on the host. */
 #include "codegen/plan/host_random.h"
-#include "codegen/plan/learner.h"
-#include "codegen/plan/synapse.h"
+#include "codegen/synapses/learner.h"
+#include "codegen/synapses/synapse.h"
 
 typedef struct {
   double value;
@@ -17,11 +17,6 @@ typedef struct {
   uint32_t cell, row_position;
   uint64_t clock, population_stamp, cell_stamp, row_stamp;
 } Evaluator;
-
-static double get_real(const Program *program, size_t index) {
-  const void *reals = program->buffers[BUFFER_REALS].data;
-  return program->single_precision ? ((const float *)reals)[index] : ((const double *)reals)[index];
-}
 
 static void set_real(const Program *program, size_t index, double value) {
   void *reals = program->buffers[BUFFER_REALS].data;
@@ -63,8 +58,9 @@ static double symbol_value(const Evaluator *evaluator, const Symbol *symbol) {
   case SYMBOL_SCALE: return table->scales[evaluator->population];
   case SYMBOL_ELEMENT: return member.group ? member.group->first_element + member.element : NONE;
   case SYMBOL_PEER:
-    return member.group ? get_real(plan->program, plan->program->launch.published +
-                                                      published_at(plan, member, symbol->index))
+    return member.group ? program_real(plan->program, plan->program->buffers[BUFFER_REALS].data,
+                                       plan->program->launch.published +
+                                           published_at(plan, member, symbol->index))
                         : 0;
   default:
     member = member.group ? member : table->typical[evaluator->population];
@@ -124,8 +120,7 @@ static void fill_position(Evaluator *evaluator, const Section *section, uint32_t
   const Program *program = evaluator->plan->program;
   const Tape *tape = evaluator->kind->tape;
   const unsigned lanes = evaluator->kind->lanes;
-  size_t at = tape_array(tape, ARRAY_FIELDS, section->scope->table, 0)->base +
-              (size_t)(position / lanes) * lanes * section_fields(section) + position % lanes;
+  size_t at = fields_at(evaluator->kind, section, position);
   FOR_EACH (const Symbol, state, section->states)
     set_real(program, at + (size_t)state_index * lanes, evaluate(evaluator, state->initial));
   at += (size_t)section->states.count * lanes;
@@ -180,14 +175,12 @@ static Evaluator *evaluator_new(Arena *arena, const Plan *plan, const Kind *kind
   return arena_copy(arena, &evaluator, sizeof evaluator);
 }
 
-static void fill_lessons(Arena *arena, const Plan *plan) {
-  FOR_EACH (const Lesson, lesson, plan->lessons) {
-    Evaluator *evaluator = evaluator_new(arena, plan, &lesson->learner->kind);
+static void fill_learners(Arena *arena, const Plan *plan) {
+  FOR_EACH (const Learner, learner, plan->learners) {
+    Evaluator *evaluator = evaluator_new(arena, plan, &learner->kind);
     enter_cell(evaluator, 0);
     FOR_EACH (const Expr, constant, evaluator->kind->tape->constants)
-      set_real(plan->program,
-               plan->program->launch.lessons[lesson_index].constants + constant_index,
-               evaluate(evaluator, constant));
+      set_real(plan->program, learner->constants + constant_index, evaluate(evaluator, constant));
   }
 }
 
@@ -197,7 +190,7 @@ void plan_start(Plan *plan) {
   GHashTable *evaluators = arena_map(arena);
   for (unsigned i = 0; i < plan->graph->timetable->len; i++)
     set_real(program, program->launch.timetable + i, timetable_entry(plan->graph, i));
-  fill_lessons(arena, plan);
+  fill_learners(arena, plan);
   /* A second pass lets each element see what its peer published in the first. */
   for (int pass = 0; pass <= plan->has_peers; pass++) {
     FOR_EACH (Kind, kind, plan->kinds) {

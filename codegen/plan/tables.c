@@ -155,7 +155,7 @@ bool plan_tables(Plan *plan, GError **error) {
   FOR_EACH (const Projection, projection, graph->projections) {
     plan->has_rules |= projection->rule != NULL;
     for (uint32_t i = 0; i < (projection->rule ? 1 : projection->count); i++) {
-      const uint32_t target = projection->targets ? projection->targets[i] : i;
+      const uint32_t target = projection_element(projection, i);
       plan_table(plan, plan_seat(plan, projection->target, target))
           ->listens[projection->target_port] = plan->has_events = true;
     }

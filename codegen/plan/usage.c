@@ -22,9 +22,13 @@ static void note_statement(const Statement *statement, void *user) {
 
 static Usage usage_of(Arena *arena, const Mechanism *mechanism) {
   const unsigned count = mechanism->variables.count;
-  Usage usage = {ARENA_NEW(arena, Storage, count), ARENA_NEW(arena, bool, count),
-                 ARENA_NEW(arena, bool, count), ARENA_NEW(arena, bool, count),
-                 ARENA_NEW(arena, bool, mechanism->outputs)};
+  Usage usage = {ARENA_NEW(arena, Storage, count),
+                 ARENA_NEW(arena, bool, count),
+                 ARENA_NEW(arena, bool, count),
+                 ARENA_NEW(arena, bool, count),
+                 ARENA_NEW(arena, bool, mechanism->outputs),
+                 ARENA_NEW(arena, bool, mechanism->handlers.count),
+                 NO_VARIABLE};
   FOR_EACH (const Variable, variable, mechanism->variables)
     usage.storage[variable_index].dimension = variable->dimension;
   mechanism_visit(mechanism, note_statement, &usage);
@@ -52,6 +56,12 @@ void plan_usage(Plan *plan) {
     usages[trace->group->mechanism->id].is_recorded[trace->variable] = true;
   FOR_EACH (const TrainSet, set, graph->recording.train_sets)
     usages[set->group->mechanism->id].is_heard[set->port] = true;
-  FOR_EACH (const Projection, projection, graph->projections)
+  FOR_EACH (const WeightSet, set, graph->recording.weight_sets) {
+    if (set->is_plastic)
+      usages[set->projection->target->mechanism->id].weighed = set->variable;
+  }
+  FOR_EACH (const Projection, projection, graph->projections) {
     usages[projection->source->mechanism->id].is_heard[projection->source_port] = true;
+    usages[projection->target->mechanism->id].is_reached[projection->target_port] = true;
+  }
 }

@@ -1,5 +1,6 @@
 #include "io/nwb/nwb.h"
 
+#include "io/nwb/connections.h"
 #include "io/nwb/provenance.h"
 #include "io/nwb/series.h"
 #include "io/nwb/units.h"
@@ -13,6 +14,7 @@ typedef struct {
   Arena *arena;
   NwbWriter writer;
   SeriesWriter *series;
+  ConnectionWriter *connections;
   SpikeSorter *spikes; /* NULL without trains */
 } NwbSink;
 
@@ -26,6 +28,7 @@ static bool check_replaceable(const StagedFile *file, GError **error) {
 static bool sink_write(Sink *sink, const Chunk *chunk, GError **error) {
   NwbSink *nwb = (NwbSink *)sink;
   series_writer_add(nwb->series, chunk);
+  connection_writer_add(nwb->connections, chunk);
   return nwb_check(&nwb->writer, error) &&
          (!nwb->spikes || spike_sorter_add(nwb->spikes, chunk->spikes, chunk->spike_count, error));
 }
@@ -64,6 +67,7 @@ static bool open_file(NwbSink *nwb, const char *path, const Provenance *provenan
       !check_replaceable(&writer->file, error) || !nwb_open(writer, error) ||
       !nwb_write_provenance(writer, nwb->recording, provenance, error))
     return false;
+  nwb->connections = connection_writer_new(nwb->arena, writer, nwb->recording);
   nwb->series =
       series_writer_new(nwb->arena, writer, nwb->recording, provenance->single_precision, error);
   uint32_t trains = nwb->recording->train_count;

@@ -67,31 +67,17 @@ static void write_places(NwbWriter *nwb, const Places *places, size_t count) {
                              .columns = columns, .column_count = G_N_ELEMENTS(columns)});
 }
 
-static void write_time_base(NwbWriter *nwb, hid_t group, const Recording *recording) {
-  double start = 0, rate = 1 / (recording->dt * recording->interval);
-  SCOPED_HID dataset =
-      nwb_dataset(nwb, group, "starting_time", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &start);
-  nwb_attribute(nwb, dataset, "rate", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &rate);
-  nwb_text_attribute(nwb, dataset, "unit", "seconds");
-}
-
 static void lay_out_series(const SeriesWriter *writer, Series *series) {
-  NwbWriter *nwb = writer->nwb;
-  g_autofree char *path = g_strconcat("acquisition/", series->name, NULL);
+  const Recording *recording = writer->recording;
   g_autofree char *unit = dimension_unit(series->first->dimension);
   g_autofree char *description =
       g_strdup_printf("%s of %s. The table analysis/traces gives the path of each column.",
                       series->first->quantity, series->first->population);
-  SCOPED_HID group = nwb_group(nwb, nwb->disk.root, path);
-  nwb_core_type(nwb, group, "TimeSeries");
-  nwb_text_attribute(nwb, group, "description", description);
-  write_time_base(nwb, group, writer->recording);
-
-  hid_t type = writer->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
-  Shape shape = SHAPE_MATRIX(recording_rows(writer->recording), series->width);
-  SCOPED_HID data = nwb_dataset(nwb, group, "data", type, shape, NULL);
-  nwb_text_attribute(nwb, data, "unit", unit);
-  series->offset = nwb_offset(nwb, data);
+  series->offset = nwb_series(
+      writer->nwb,
+      &(NwbSeries){series->name, description, unit, recording->dt * recording->interval,
+                   writer->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE,
+                   SHAPE_MATRIX(recording_rows(recording), series->width)});
 }
 
 static void *owned_array(Arena *arena, size_t count, size_t size, GError **error) {

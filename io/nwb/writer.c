@@ -140,3 +140,18 @@ void nwb_table(NwbWriter *writer, const NwbTable *table) {
   }
   nwb_attribute(writer, group, "colnames", writer->text, SHAPE_LIST(table->column_count), names);
 }
+
+uint64_t nwb_series(NwbWriter *writer, const NwbSeries *series) {
+  g_autofree char *path = g_strconcat("acquisition/", series->name, NULL);
+  const double start = 0, rate = 1 / series->period;
+  SCOPED_HID group = nwb_group(writer, writer->disk.root, path);
+  nwb_core_type(writer, group, "TimeSeries");
+  nwb_text_attribute(writer, group, "description", series->description);
+  SCOPED_HID time =
+      nwb_dataset(writer, group, "starting_time", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &start);
+  nwb_attribute(writer, time, "rate", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &rate);
+  nwb_text_attribute(writer, time, "unit", "seconds");
+  SCOPED_HID data = nwb_dataset(writer, group, "data", series->type, series->shape, NULL);
+  nwb_text_attribute(writer, data, "unit", series->unit);
+  return nwb_offset(writer, data);
+}

@@ -64,3 +64,13 @@ typedef struct {
 } NwbTable;
 
 void nwb_table(NwbWriter *writer, const NwbTable *table);
+
+typedef struct {
+  const char *name, *description, *unit;
+  double period; /* between its rows, in seconds; the first is at 0 */
+  hid_t type;
+  Shape shape;
+} NwbSeries;
+
+/* Adds a TimeSeries to the acquisition, and returns where the caller writes its data. */
+uint64_t nwb_series(NwbWriter *writer, const NwbSeries *series);

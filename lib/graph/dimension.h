@@ -12,6 +12,7 @@ typedef struct {
 
 #define DIMENSIONLESS ((Dimension){{0}})
 #define DIMENSION_TIME ((Dimension){{[TIME] = 1}})
+#define DIMENSION_LENGTH ((Dimension){{[LENGTH] = 1}})
 #define DIMENSION_VOLTAGE ((Dimension){{[MASS] = 1, [LENGTH] = 2, [TIME] = -3, [CURRENT] = -1}})
 
 bool dimension_equal(Dimension a, Dimension b);

@@ -23,5 +23,16 @@ Distribution distribution_fixed(double value);
 /* The value that a share `u` of the draws lie below, for 0 < u < 1. */
 double distribution_quantile(const Distribution *distribution, double u);
 
+/* Draws leave out this share at each end, which bounds them. */
+#define RAREST_SHARE 0x1p-33
+
+static inline double least_drawn(const Distribution *distribution) {
+  return distribution_quantile(distribution, RAREST_SHARE);
+}
+
+static inline double most_drawn(const Distribution *distribution) {
+  return distribution_quantile(distribution, 1 - RAREST_SHARE);
+}
+
 /* The share of the unbounded distribution that lies within the bounds. */
 double distribution_coverage(const Distribution *distribution);

@@ -65,6 +65,19 @@ void graph_notice(Graph *graph, Position at, const char *format, ...) {
     list_add(graph->arena, &graph->notices, arena_strdup(graph->arena, placed->message));
 }
 
+uint32_t projection_cell(const Projection *projection, uint32_t connection) {
+  const uint32_t element = projection_element(projection, connection);
+  return projection->target->host ? projection->target->cells[element] : element;
+}
+
+double projection_weight(const Projection *projection, uint32_t connection) {
+  const unsigned weight = mechanism_weight(projection->target->mechanism);
+  return projection->weights     ? projection->weights[connection]
+         : weight == NO_VARIABLE ? 1
+                                 : group_parameter(projection->target, weight,
+                                                   projection_element(projection, connection));
+}
+
 uint64_t graph_cell_count(const Graph *graph) {
   uint64_t count = 0;
   FOR_EACH (const Group, group, graph->groups)
@@ -82,7 +95,7 @@ const Group *graph_group_of(const Graph *graph, uint32_t element) {
 
 char *graph_variable_path(const Graph *graph, uint32_t element, unsigned variable) {
   const Group *group = graph_group_of(graph, element);
-  const Group *population = group->host ? group->host : group;
+  const Group *population = group_population(group);
   const uint32_t index = element - group->first_element;
   return g_strdup_printf("%s[%u]/%s%s%s", population->name,
                          group->host ? group->cells[index] : index, group->host ? group->name : "",

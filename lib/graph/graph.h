@@ -45,9 +45,19 @@ static inline double group_parameter(const Group *group, unsigned variable, uint
   return array ? array[element] : group->values[variable];
 }
 
+/* The population that a group is, or is attached to. */
+static inline const Group *group_population(const Group *group) {
+  return group->host ? group->host : group;
+}
+
+/* The index by which the model knows a cell. */
+static inline uint32_t cell_id(const Group *population, uint32_t cell) {
+  return population->ids ? population->ids[cell] : cell;
+}
+
 /* Carries events from an output port of one group to an input port of another. An event is sent at
  * the end of a step, and handled before the step that begins its delay later. */
-typedef struct {
+struct Projection {
   Position at;
   const Group *source, *target;
   unsigned source_port, target_port;
@@ -56,7 +66,22 @@ typedef struct {
   const uint32_t *targets; /* NULL where connection i ends on element i */
   const double *delays;    /* NULL for none */
   const Rule *rule;        /* in place of all the lists; the target is then pooled */
-} Projection;
+  const double *weights;   /* of a pooled target's connections, once they are listed */
+  const char *name;        /* may be NULL, or shared */
+};
+
+static inline uint32_t projection_element(const Projection *projection, uint32_t connection) {
+  return projection->targets ? projection->targets[connection] : connection;
+}
+
+/* The cell that a listed connection ends on, and the weight that it starts with. */
+uint32_t projection_cell(const Projection *projection, uint32_t connection);
+double projection_weight(const Projection *projection, uint32_t connection);
+
+/* How many weights of a set come from the device. */
+static inline uint32_t weights_taken(const WeightSet *set) {
+  return set->is_plastic ? set->projection->count : 0;
+}
 
 typedef struct {
   Arena *arena;

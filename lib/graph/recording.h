@@ -6,6 +6,7 @@
 #include "lib/graph/dimension.h"
 
 typedef struct Group Group;
+typedef struct Projection Projection;
 
 /* One variable of one element, sampled through the run. */
 typedef struct {
@@ -28,6 +29,14 @@ typedef struct {
   unsigned port;
 } TrainSet;
 
+/* A projection whose connections are written out. */
+typedef struct {
+  const char *name;
+  const Projection *projection;
+  bool is_plastic;
+  unsigned variable; /* the state that is then its weight */
+} WeightSet;
+
 typedef enum { TEXT_TRACES, TEXT_EVENTS_TIME_ID, TEXT_EVENTS_ID_TIME } TextLayout;
 
 typedef struct {
@@ -49,7 +58,9 @@ typedef struct {
   List traces;       /* Trace */
   List train_sets;   /* TrainSet, in the order of their trains */
   uint32_t train_count;
-  List text_files; /* TextFile */
+  List text_files;          /* TextFile */
+  List weight_sets;         /* WeightSet */
+  uint32_t weight_interval; /* like `interval`; with 0, weights are taken at the end alone */
 } Recording;
 
 static inline size_t recording_rows(const Recording *recording) {

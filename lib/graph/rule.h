@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/graph/distribution.h"
+#include "lib/graph/profile.h"
 
 #include <stdint.h>
 
@@ -13,19 +14,36 @@ typedef enum {
   RULE_ONE_TO_ONE,
 } RuleKind;
 
+/* Weights or delays in place of a distribution. */
+typedef struct {
+  const double *values; /* NULL if there are none */
+  size_t count;
+  bool is_matrix; /* by source and target; else one for each connection, in that order */
+} RuleArray;
+
+/* How many connections there are on average, and at most. The chance of more is below 1e-30. */
+typedef struct {
+  double mean, most;
+} Count;
+
 typedef struct {
   RuleKind kind;
   double amount;
   uint32_t sources, targets;
-  bool skips_self; /* both ends are one population, and no cell connects to itself */
-  bool repeats;    /* a pair can be drawn more than once */
+  bool skips_self;        /* both ends are one population, and no cell connects to itself */
+  bool repeats;           /* a pair can be drawn more than once */
+  const Profile *profile; /* if the probability depends on distance; `amount` is its highest */
   Distribution weight, delay;
+  RuleArray weights, delays;
+  Count count; /* from all its sources */
 } Rule;
 
-/* How many connections it makes on average. */
-double rule_mean_count(const Rule *rule);
+/* The connections from `sources` of its sources, beginning with `first`. */
+Count rule_count(const Rule *rule, uint32_t first, uint32_t sources);
 
-/* The most that it makes in all, or onto one target. Where these are random, the chance of more is
- * below 1e-30. */
-double rule_most_count(const Rule *rule);
 double rule_most_in_degree(const Rule *rule);
+
+/* Whether a source's connections can be drawn without those of the others. */
+static inline bool rule_is_by_source(const Rule *rule) {
+  return rule->kind != RULE_IN_DEGREE && rule->kind != RULE_TOTAL;
+}

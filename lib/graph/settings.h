@@ -21,10 +21,12 @@ static inline Method method_named(const char *name) {
 }
 
 typedef struct {
-  const char *duration, *dt, *record_interval; /* times with their units, or NULL */
+  const char *duration, *dt, *record_interval,
+      *weight_interval; /* times with their units, or NULL */
   bool has_seed;
   uint64_t seed;
   Method method;
   List records;         /* char: paths with wildcards */
+  List weight_records;  /* char: ids of projections, with wildcards */
   List include_folders; /* char */
 } Settings;

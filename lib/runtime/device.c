@@ -54,14 +54,15 @@ static Device describe(Arena *arena, cl_platform_id platform, cl_device_id id) {
       arena_printf(arena, "%s %s", platform_name, text_of(arena, id, CL_DRIVER_VERSION)),
       .is_gpu = !(type & CL_DEVICE_TYPE_CPU),
       .has_doubles = ulong_of(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
-      .memory = ulong_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-      .largest_buffer = ulong_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+
       .widths = {width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
                  width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)},
       .target = {.has_fma = (ulong_of(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA) != 0,
                  .compute_units = MAX(uint_of(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
                  .largest_group = (unsigned)size_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                 .local_bytes = ulong_of(id, CL_DEVICE_LOCAL_MEM_SIZE)},
+                 .local_bytes = ulong_of(id, CL_DEVICE_LOCAL_MEM_SIZE),
+                 .memory = ulong_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+                 .largest_buffer = ulong_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(quirks); i++)
     if (g_str_equal(quirks[i].platform, platform_name) && (quirks[i].type & type))
@@ -69,7 +70,7 @@ static Device describe(Arena *arena, cl_platform_id platform, cl_device_id id) {
   device.description = arena_printf(
       arena, "%s (%s, %s, %u compute units, %" G_GUINT64_FORMAT " MiB, %s precision)", device.name,
       device.is_gpu ? "GPU" : "CPU", device.driver, device.target.compute_units,
-      device.memory >> 20, device.has_doubles ? "double" : "single");
+      device.target.memory >> 20, device.has_doubles ? "double" : "single");
   return device;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
   cl_device_id id;
   const char *name, *driver, *description;
   bool is_gpu, has_doubles;
-  uint64_t memory, largest_buffer;
+
   unsigned widths[2]; /* of vectors of double and of float */
   Target target;      /* but for what depends on the precision */
 } Device;

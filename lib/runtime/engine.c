@@ -5,8 +5,13 @@ enum { TRACE_BYTES = 2 << 20, SMALLEST_BUFFER = 8 };
 /* Some tens of milliseconds. */
 enum { GPU_PATIENCE = 1 << 16, CPU_PATIENCE = 1 << 25 };
 
+/* NVIDIA's driver hangs on a fill of many gigabytes. */
+enum { LARGEST_FILL = 1 << 30 };
+enum { SWEEP_GROUPS_PER_UNIT = 32 };
+
+/* These follow the program's buffers. */
 enum {
-  ARGUMENT_STATUS = MODEL_BUFFERS,
+  ARGUMENT_STATUS,
   ARGUMENT_FAULTS,
   ARGUMENT_LOGS,
   ARGUMENT_TRACES,
@@ -30,6 +35,8 @@ bool engine_open(Engine *engine, const Device *device, Program *program, GError 
       !cache_build(engine->context, device, program->source, &engine->built, error))
     return false;
   engine->kernel = clCreateKernel(engine->built.program, "advance", &status);
+  if (status == CL_SUCCESS && program->launch.taps > 0)
+    engine->weigh = clCreateKernel(engine->built.program, "weigh", &status);
   return opencl_ok(status, "creating the kernel", error);
 }
 
@@ -47,7 +54,7 @@ typedef struct {
   bool needs_zeros;
 } Request;
 
-static bool create(Engine *engine, const Request *request, GError **error) {
+static cl_int create(Engine *engine, const Request *request) {
   const Contents *contents = &request->contents;
   const size_t size = MAX(contents->size, SMALLEST_BUFFER);
   const bool has_data = contents->data && contents->size > 0;
@@ -57,38 +64,50 @@ static bool create(Engine *engine, const Request *request, GError **error) {
   if (status == CL_SUCCESS && has_data)
     status = clEnqueueWriteBuffer(engine->queue, *request->buffer, CL_TRUE, 0, contents->size,
                                   contents->data, 0, NULL, NULL);
-  else if (status == CL_SUCCESS && request->needs_zeros)
-    status = clEnqueueFillBuffer(engine->queue, *request->buffer, &zero, sizeof zero, 0, size, 0,
-                                 NULL, NULL);
-  return opencl_ok(status, "moving the model to it", error);
+  for (size_t done = 0; status == CL_SUCCESS && !has_data && request->needs_zeros && done < size;
+       done += LARGEST_FILL)
+    status = clEnqueueFillBuffer(engine->queue, *request->buffer, &zero, sizeof zero, done,
+                                 MIN(size - done, LARGEST_FILL), 0, NULL, NULL);
+  return status;
 }
 
+/* OpenCL tells how much memory there is, but not how much of it other programs have left. */
 static bool create_all(Engine *engine, const Request *requests, size_t count, GError **error) {
-  const Device *device = engine->device;
-  uint64_t largest = 0;
+  const Target *target = &engine->device->target;
+  uint64_t largest = 0, given = 0;
   for (size_t i = 0; i < count; i++) {
     engine->bytes += requests[i].contents.size;
     largest = MAX(largest, requests[i].contents.size);
   }
-  if (engine->bytes > device->memory || largest > device->largest_buffer)
-    return FAIL(error, ERROR_MEMORY,
-                "the model needs %" G_GUINT64_FORMAT " bytes, %" G_GUINT64_FORMAT
-                " of them in one piece; %s has %" G_GUINT64_FORMAT " and %" G_GUINT64_FORMAT,
-                engine->bytes, largest, device->name, device->memory, device->largest_buffer);
-  for (size_t i = 0; i < count; i++)
-    if (!create(engine, &requests[i], error))
+  if (engine->bytes > target->memory)
+    return fail_to_fit((double)engine->bytes, "in all", "has", target->memory, error);
+  if (largest > target->largest_buffer)
+    return fail_to_fit((double)largest, "in one piece", "allows", target->largest_buffer, error);
+  for (size_t i = 0; i < count; given += requests[i++].contents.size) {
+    const cl_int status = create(engine, &requests[i]);
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+      return fail_to_fit((double)engine->bytes, "in all", "has free less than",
+                         given + requests[i].contents.size, error);
+    if (!opencl_ok(status, "moving the model to it", error))
       return false;
+  }
   return true;
 }
 
+static cl_int set_argument(const Engine *engine, cl_uint argument, size_t size, const void *value) {
+  return clSetKernelArg(engine->kernel, engine->program->buffer_count + argument, size, value);
+}
+
 static bool set_arguments(Engine *engine, GError **error) {
-  cl_kernel kernel = engine->kernel;
-  cl_int status = clSetKernelArg(kernel, ARGUMENT_STATUS, sizeof(cl_mem), &engine->status) |
-                  clSetKernelArg(kernel, ARGUMENT_FAULTS, sizeof(cl_mem), &engine->faults) |
-                  clSetKernelArg(kernel, ARGUMENT_LOCAL,
-                                 MAX(engine->program->local_bytes, SMALLEST_BUFFER), NULL);
-  for (cl_uint i = 0; i < MODEL_BUFFERS; i++)
-    status |= clSetKernelArg(kernel, i, sizeof(cl_mem), &engine->buffers[i]);
+  cl_int status = set_argument(engine, ARGUMENT_STATUS, sizeof(cl_mem), &engine->status) |
+                  set_argument(engine, ARGUMENT_FAULTS, sizeof(cl_mem), &engine->faults) |
+                  set_argument(engine, ARGUMENT_LOCAL,
+                               MAX(engine->program->local_bytes, SMALLEST_BUFFER), NULL);
+  for (cl_uint i = 0; i < engine->program->buffer_count; i++) {
+    status |= clSetKernelArg(engine->kernel, i, sizeof(cl_mem), &engine->buffers[i]);
+    if (engine->weigh)
+      status |= clSetKernelArg(engine->weigh, i, sizeof(cl_mem), &engine->buffers[i]);
+  }
   return opencl_ok(status, "setting the kernel's arguments", error);
 }
 
@@ -100,20 +119,21 @@ bool engine_load(Engine *engine, uint32_t steps, GError **error) {
   engine->trace_rows = row_size ? (uint32_t)MIN(rows, steps / launch->interval + 1) : NONE;
   const Contents log = {NULL, (size_t)launch->owners * launch->log_size * sizeof(Event)};
   const Contents traces = {NULL, row_size * engine->trace_rows};
-  Request requests[MODEL_BUFFERS + 6] = {
-      [MODEL_BUFFERS] = {&engine->status, {NULL, status_size(engine)}, true},
+  enum { OWN_BUFFERS = 6 };
+  Request requests[OWN_BUFFERS + MOST_BUFFERS] = {
+      {&engine->status, {NULL, status_size(engine)}, true},
       {&engine->faults, {NULL, work_items(engine) * sizeof(Fault)}, true},
       {&engine->logs[0], log, false},
       {&engine->logs[1], log, false},
       {&engine->traces[0], traces, false},
       {&engine->traces[1], traces, false}};
-  for (int i = 0; i < MODEL_BUFFERS; i++)
-    requests[i] = (Request){&engine->buffers[i], program->buffers[i], true};
+  for (unsigned i = 0; i < program->buffer_count; i++)
+    requests[OWN_BUFFERS + i] = (Request){&engine->buffers[i], program->buffers[i], true};
   if (!(engine->alarms = try_alloc(1, status_size(engine), "the status", error)) ||
-      !create_all(engine, requests, G_N_ELEMENTS(requests), error))
+      !create_all(engine, requests, OWN_BUFFERS + program->buffer_count, error))
     return false;
   engine->progress = (Progress *)(engine->alarms + 1);
-  for (int i = 0; i < MODEL_BUFFERS; i++)
+  for (unsigned i = 0; i < program->buffer_count; i++)
     g_clear_pointer(&program->buffers[i].data, g_free);
   return set_arguments(engine, error) &&
          opencl_ok(clFinish(engine->queue), "moving the model to it", error);
@@ -141,12 +161,13 @@ void engine_close(Engine *engine) {
   if (engine->queue)
     clFinish(engine->queue);
   forget_marks(engine);
-  release(engine->buffers, MODEL_BUFFERS);
+  release(engine->buffers, MOST_BUFFERS);
   release(&engine->status, 1);
   release(&engine->faults, 1);
   release(engine->logs, SIDES);
   release(engine->traces, SIDES);
   g_clear_pointer(&engine->kernel, clReleaseKernel);
+  g_clear_pointer(&engine->weigh, clReleaseKernel);
   g_clear_pointer(&engine->built.program, clReleaseProgram);
   g_clear_pointer(&engine->built.unsaved, g_free);
   g_clear_pointer(&engine->queue, clReleaseCommandQueue);
@@ -182,9 +203,9 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
   cl_int status =
       clEnqueueWriteBuffer(engine->queue, engine->status, CL_FALSE, 0, status_size(engine),
                            engine->alarms, 0, NULL, &engine->marks[0]) |
-      clSetKernelArg(engine->kernel, ARGUMENT_LOGS, sizeof(cl_mem), &engine->logs[side]) |
-      clSetKernelArg(engine->kernel, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
-      clSetKernelArg(engine->kernel, ARGUMENT_LAUNCH, sizeof launch, &launch);
+      set_argument(engine, ARGUMENT_LOGS, sizeof(cl_mem), &engine->logs[side]) |
+      set_argument(engine, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
+      set_argument(engine, ARGUMENT_LAUNCH, sizeof launch, &launch);
   for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++)
     status = clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, NULL,
                                     i + 1 == launches ? &engine->marks[1] : NULL);
@@ -213,6 +234,26 @@ bool engine_read_traces(Engine *engine, int side, uint32_t rows, void *values, G
   return size == 0 || opencl_ok(clEnqueueReadBuffer(engine->read_queue, engine->traces[side],
                                                     CL_TRUE, 0, size, values, 0, NULL, NULL),
                                 "reading traces", error);
+}
+
+size_t engine_sweep_size(const Engine *engine) {
+  return (size_t)engine->device->target.compute_units * SWEEP_GROUPS_PER_UNIT * SWEEP_GROUP_SIZE;
+}
+
+bool engine_read_weights(Engine *engine, uint32_t step, void *values, GError **error) {
+  const Program *program = engine->program;
+  const size_t all = engine_sweep_size(engine), group = SWEEP_GROUP_SIZE,
+               size = program_real_size(program);
+  Launch launch = program->launch;
+  launch.until = step;
+  cl_int status = clSetKernelArg(engine->weigh, program->buffer_count, sizeof launch, &launch);
+  if (status == CL_SUCCESS)
+    status =
+        clEnqueueNDRangeKernel(engine->queue, engine->weigh, 1, NULL, &all, &group, 0, NULL, NULL);
+  if (status == CL_SUCCESS)
+    status = clEnqueueReadBuffer(engine->queue, engine->buffers[BUFFER_REALS], CL_TRUE,
+                                 launch.weighed * size, launch.taps * size, values, 0, NULL, NULL);
+  return opencl_ok(status, "reading weights", error);
 }
 
 bool engine_read_fault(Engine *engine, Fault *fault, GError **error) {

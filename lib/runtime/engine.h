@@ -12,8 +12,8 @@ typedef struct {
   cl_context context;
   cl_command_queue queue, read_queue;
   Built built;
-  cl_kernel kernel;
-  cl_mem buffers[MODEL_BUFFERS], status, faults, logs[SIDES], traces[SIDES];
+  cl_kernel kernel, weigh;
+  cl_mem buffers[MOST_BUFFERS], status, faults, logs[SIDES], traces[SIDES];
   cl_event marks[2]; /* the first and last commands of the latest start */
   uint64_t bytes;
   uint32_t trace_rows; /* that one side holds */
@@ -45,6 +45,12 @@ uint32_t engine_step(const Engine *engine);
 /* Reads the first `length` events of every owner's log, or the first `rows` of the traces. */
 bool engine_read_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error);
 bool engine_read_traces(Engine *engine, int side, uint32_t rows, void *values, GError **error);
+
+/* Reads the recorded weights, while all owners rest after `step`. */
+bool engine_read_weights(Engine *engine, uint32_t step, void *values, GError **error);
+
+/* The work-items of a kernel that goes through all synapses. */
+size_t engine_sweep_size(const Engine *engine);
 
 /* The earliest fault, once the alarms tell of one. */
 bool engine_read_fault(Engine *engine, Fault *fault, GError **error);

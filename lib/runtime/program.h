@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/base/arena.h"
+#include "lib/base/error.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,6 +16,10 @@ typedef struct {
   unsigned gpu_shape; /* a GPU's kernel, on any device */
   unsigned owners, group_size, window, team;
   unsigned global_inputs, near_slots, push;
+  unsigned held, batch; /* on a GPU: one more than the cells in a work-item's registers; those that
+                           it asks for at once */
+  unsigned narrow;      /* bundles are as small as can be, whatever they cost in time */
+  unsigned memory, largest_buffer; /* for synapses, in KiB */
   unsigned plain_launches;
   unsigned impatient; /* owners never wait for each other */
   unsigned small_log; /* room for just one epoch's events */
@@ -26,22 +31,24 @@ typedef struct {
   unsigned vector_width; /* 1 on a GPU */
   unsigned compute_units, largest_group;
   size_t local_bytes;
+  uint64_t memory, largest_buffer;
   const char *fence; /* orders memory between running work-groups; NULL where none is known */
   Tuning tuning;
 } Target;
 
-/* In the order of the kernel's arguments. */
+/* In the order of the kernel's arguments. A store holds the synapses of one bundle. */
 enum {
   BUFFER_REALS,
   BUFFER_WORDS,
   BUFFER_INPUTS,
-  BUFFER_ROW_STARTS,
-  BUFFER_TARGETS,
-  BUFFER_WEIGHTS,
   BUFFER_MAIL,
-  BUFFER_LEARNED,
   BUFFER_HISTORIES,
-  MODEL_BUFFERS
+  BUFFER_TABLES,
+  BUFFER_TAPS,
+  BUFFER_BUNDLES,
+  BUFFER_FIRST_STORE,
+  MOST_STORES = 64,
+  MOST_BUFFERS = BUFFER_FIRST_STORE + MOST_STORES
 };
 
 typedef struct {
@@ -59,10 +66,12 @@ typedef enum {
 typedef struct {
   char *source;
   bool single_precision;
-  Contents buffers[MODEL_BUFFERS];
-  Job *jobs; /* that build the synapses, if the buffers do not hold them */
+  Contents buffers[MOST_BUFFERS];
+  unsigned buffer_count;
+  Bundle *bundles;
+  Job *jobs; /* that draw the synapses of rules, by bundle */
   size_t job_count;
-  Contents tables; /* that the jobs read */
+  uint64_t listed_synapses;
   Launch launch;
   unsigned group_size;
   size_t local_bytes;
@@ -80,14 +89,25 @@ static inline size_t program_real_size(const Program *program) {
   return program->single_precision ? sizeof(float) : sizeof(double);
 }
 
+static inline double program_real(const Program *program, const void *reals, size_t index) {
+  return program->single_precision ? ((const float *)reals)[index] : ((const double *)reals)[index];
+}
+
+static inline bool fail_to_fit(double needed, const char *for_what, const char *has,
+                               uint64_t available, GError **error) {
+  return FAIL(error, ERROR_MEMORY,
+              "the model needs %.0f bytes %s, and the device %s %" G_GUINT64_FORMAT, needed,
+              for_what, has, available);
+}
+
 static inline void program_free(Program *program) {
   if (!program)
     return;
-  for (int i = 0; i < MODEL_BUFFERS; i++)
+  for (int i = 0; i < MOST_BUFFERS; i++)
     g_free(program->buffers[i].data);
   g_free(program->source);
   g_free(program->jobs);
-  g_free(program->tables.data);
+  g_free(program->bundles);
   g_free(program->trains);
   g_free(program->columns);
   g_free(program->first_row);

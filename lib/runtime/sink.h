@@ -17,6 +17,8 @@ typedef struct {
   /* The spikes of one train are in order of time; trains are mixed in no fixed order. */
   const Spike *spikes;
   size_t spike_count;
+  uint32_t step;         /* the last */
+  const double *weights; /* after it, of all plastic sets in turn; NULL unless they are due */
 } Chunk;
 
 typedef struct Sink Sink;

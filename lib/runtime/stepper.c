@@ -1,9 +1,10 @@
 #include "lib/runtime/stepper.h"
 
+#include "lib/runtime/pace.h"
+
 #include <math.h>
 
-/* A batch is short enough for a display's watchdog and for a prompt response to Ctrl-C. */
-enum { BATCH_MICROSECONDS = 25000, FIRST_BATCH_EPOCHS = 4, MOST_PLAIN_LAUNCHES = 4096 };
+enum { MOST_PLAIN_LAUNCHES = 4096 };
 
 typedef struct {
   void *data;
@@ -19,45 +20,43 @@ typedef struct {
 typedef struct {
   Engine *engine;
   Stepping *stepping;
-  uint64_t batch_steps;
-  unsigned fallback_batches, back_off;
+  Pace pace;
   uint32_t *logged; /* by owner, on the side that is being read */
   uint32_t longest_log;
-  Scratch events, spikes, raw, values;
+  Scratch events, spikes, raw, values, weights;
+  bool has_weights;
   size_t spike_count;
   gint64 read_until,
       drained_until; /* when the latest recordings had arrived, and had been handed on */
 } Stepper;
 
 static bool reserve(Scratch *scratch, size_t size, GError **error) {
-  if (size <= scratch->size)
+  if (scratch->data && size <= scratch->size)
     return true;
-  void *larger = g_try_realloc(scratch->data, size + size / 2);
+  void *larger = g_try_realloc(scratch->data, size + size / 2 + 1);
   if (!larger)
     return FAIL(error, ERROR_MEMORY, "not enough memory for recordings (%zu bytes)", size);
   *scratch = (Scratch){larger, size + size / 2};
   return true;
 }
 
-static Schedule schedule_of(const Stepper *stepper) {
-  const Program *program = stepper->engine->program;
-  return stepper->fallback_batches > 0 ? program->fallback : program->schedule;
-}
-
 static bool start(Stepper *stepper, Batch *batch, GError **error) {
   batch->started = g_get_monotonic_time();
-  return engine_start(stepper->engine, schedule_of(stepper), batch->until, batch->first_row,
+  return engine_start(stepper->engine, stepper->pace.now.schedule, batch->until, batch->first_row,
                       batch->side, error);
 }
 
 static Batch batch_after(const Stepper *stepper, uint32_t step, int side) {
   const Launch *launch = &stepper->engine->program->launch;
   const uint32_t first_row = step / launch->interval + 1;
-  uint64_t until = step + stepper->batch_steps;
-  if (schedule_of(stepper) == SCHEDULE_PLAIN)
+  uint64_t until = step + stepper->pace.now.steps;
+  if (stepper->pace.now.schedule == SCHEDULE_PLAIN)
     until = MIN(until, step + (uint64_t)MOST_PLAIN_LAUNCHES * launch->window);
   until = MIN(until, ((uint64_t)first_row + stepper->engine->trace_rows) * launch->interval - 1);
   until = MIN(until, stepper->stepping->steps);
+  const uint64_t interval = stepper->stepping->weight_interval;
+  if (interval > 0)
+    until = MIN(until, (step / interval + 1) * interval);
   return (Batch){(uint32_t)until, first_row, (uint32_t)until / launch->interval + 1 - first_row,
                  side, 0};
 }
@@ -108,8 +107,7 @@ static bool check_alarms(Stepper *stepper, GError **error) {
   return !engine->alarms->has_fault;
 }
 
-/* Owners stop early when a log is full, or when they are not running side by side. In the second
- * case the resident schedule is rested, for longer each time. */
+/* Owners stop early when a log is full, or when they are not running side by side. */
 static bool finish(Stepper *stepper, Batch *batch, GError **error) {
   Engine *engine = stepper->engine;
   for (;;) {
@@ -121,8 +119,8 @@ static bool finish(Stepper *stepper, Batch *batch, GError **error) {
     note_logs(stepper);
     if (engine_step(engine) == batch->until)
       return true;
-    if (!engine->alarms->is_full && schedule_of(stepper) == SCHEDULE_RESIDENT)
-      stepper->fallback_batches = stepper->back_off = MIN(2 * stepper->back_off + 1, 1000);
+    if (!engine->alarms->is_full && stepper->pace.now.schedule == SCHEDULE_RESIDENT)
+      pace_stalled(&stepper->pace);
     const gint64 started = batch->started;
     if (!read_logs(stepper, batch->side, error) || !add_spikes(stepper, error) ||
         !start(stepper, batch, error))
@@ -133,15 +131,9 @@ static bool finish(Stepper *stepper, Batch *batch, GError **error) {
 
 static void adapt(Stepper *stepper, const Batch *batch, uint32_t steps) {
   const Launch *launch = &stepper->engine->program->launch;
-  const double elapsed = (double)(g_get_monotonic_time() - batch->started) + 1;
-  const double by_logs =
+  const double room =
       stepper->spike_count > 0 ? 0.5 : launch->log_size / (4.0 * stepper->longest_log + 1);
-  const double wanted = steps * MIN(MIN(BATCH_MICROSECONDS / elapsed, by_logs), 8);
-  stepper->batch_steps = MAX((uint64_t)(wanted / launch->window), 1) * launch->window;
-  if (stepper->fallback_batches > 0)
-    stepper->fallback_batches--;
-  else
-    stepper->back_off -= stepper->back_off > 0;
+  pace_note(&stepper->pace, steps, (double)(g_get_monotonic_time() - batch->started), room);
 }
 
 static bool read_recordings(Stepper *stepper, const Batch *batch, GError **error) {
@@ -150,6 +142,24 @@ static bool read_recordings(Stepper *stepper, const Batch *batch, GError **error
       (size_t)batch->rows * program->launch.trace_width * program_real_size(program);
   return read_logs(stepper, batch->side, error) && reserve(&stepper->raw, size, error) &&
          engine_read_traces(stepper->engine, batch->side, batch->rows, stepper->raw.data, error);
+}
+
+static bool read_weights(Stepper *stepper, uint32_t step, GError **error) {
+  const Stepping *stepping = stepper->stepping;
+  const Program *program = stepper->engine->program;
+  const size_t count = program->launch.taps;
+  stepper->has_weights =
+      count > 0 && (step == stepping->steps ||
+                    (stepping->weight_interval > 0 && step % stepping->weight_interval == 0));
+  if (!stepper->has_weights)
+    return true;
+  if (!reserve(&stepper->weights, count * sizeof(double), error) ||
+      !reserve(&stepper->raw, count * program_real_size(program), error) ||
+      !engine_read_weights(stepper->engine, step, stepper->raw.data, error))
+    return false;
+  for (size_t i = 0; i < count; i++)
+    ((double *)stepper->weights.data)[i] = program_real(program, stepper->raw.data, i);
+  return true;
 }
 
 static bool pick_columns(Stepper *stepper, size_t rows, GError **error) {
@@ -161,14 +171,14 @@ static bool pick_columns(Stepper *stepper, size_t rows, GError **error) {
   for (size_t row = 0; row < rows && count > 0; row++) {
     const size_t first = row * program->launch.trace_width;
     for (size_t i = 0; i < count; i++)
-      *value++ = program->single_precision
-                     ? ((const float *)stepper->raw.data)[first + program->columns[i]]
-                     : ((const double *)stepper->raw.data)[first + program->columns[i]];
+      *value++ = program_real(program, stepper->raw.data, first + program->columns[i]);
   }
   return true;
 }
 
-static bool hand_on(Stepping *stepping, const Chunk *chunk, uint32_t step, GError **error) {
+static bool hand_on(const Stepper *stepper, Chunk *chunk, GError **error) {
+  Stepping *stepping = stepper->stepping;
+  chunk->weights = stepper->has_weights ? stepper->weights.data : NULL;
   for (size_t i = 0; i < chunk->rows * stepping->trace_count; i++) {
     if (!isfinite(chunk->values[i])) {
       stepping->broken_trace = i % stepping->trace_count;
@@ -176,17 +186,17 @@ static bool hand_on(Stepping *stepping, const Chunk *chunk, uint32_t step, GErro
       return false;
     }
   }
-  return stepping->consume(chunk, step, stepping->user, error);
+  return stepping->consume(chunk, stepping->user, error);
 }
 
 static bool drain(Stepper *stepper, const Batch *batch, GError **error) {
   stepper->read_until = g_get_monotonic_time();
   if (!add_spikes(stepper, error) || !pick_columns(stepper, batch->rows, error))
     return false;
-  const Chunk chunk = {batch->first_row, batch->rows, stepper->values.data, stepper->spikes.data,
-                       stepper->spike_count};
+  Chunk chunk = {batch->first_row,     batch->rows,          stepper->values.data,
+                 stepper->spikes.data, stepper->spike_count, .step = batch->until};
   stepper->spike_count = 0;
-  const bool ok = hand_on(stepper->stepping, &chunk, batch->until, error);
+  const bool ok = hand_on(stepper, &chunk, error);
   stepper->drained_until = g_get_monotonic_time();
   return ok;
 }
@@ -204,7 +214,8 @@ static bool run(Stepper *stepper, GError **error) {
     const Batch done = batch;
     step = done.until;
     batch = batch_after(stepper, step, !done.side);
-    if ((!reads_meanwhile && !read_recordings(stepper, &done, error)) ||
+    if (!read_weights(stepper, step, error) ||
+        (!reads_meanwhile && !read_recordings(stepper, &done, error)) ||
         (step < stepper->stepping->steps && !start(stepper, &batch, error)) ||
         (reads_meanwhile && !read_recordings(stepper, &done, error)) ||
         !drain(stepper, &done, error))
@@ -216,14 +227,16 @@ static bool run(Stepper *stepper, GError **error) {
 
 bool stepper_run(Engine *engine, Stepping *stepping, GError **error) {
   const Program *program = engine->program;
-  Stepper stepper = {engine, stepping, (uint64_t)FIRST_BATCH_EPOCHS * program->launch.window,
+  Stepper stepper = {engine, stepping, pace_new(program, engine->device->is_gpu),
                      .logged = g_new0(uint32_t, program->launch.owners)};
-  const bool ok = hand_on(stepping, &(Chunk){0, 1, program->first_row, NULL, 0}, 0, error) &&
+  const bool ok = read_weights(&stepper, 0, error) &&
+                  hand_on(&stepper, &(Chunk){.rows = 1, .values = program->first_row}, error) &&
                   run(&stepper, error);
   g_free(stepper.logged);
   g_free(stepper.events.data);
   g_free(stepper.spikes.data);
   g_free(stepper.raw.data);
   g_free(stepper.values.data);
+  g_free(stepper.weights.data);
   return ok;
 }

@@ -6,10 +6,9 @@
 #include "lib/runtime/sink.h"
 
 typedef struct {
-  uint32_t steps;
+  uint32_t steps, weight_interval;
   size_t trace_count;
-  /* Gets each chunk, and the step that it reaches. */
-  bool (*consume)(const Chunk *chunk, uint32_t step, void *user, GError **error);
+  bool (*consume)(const Chunk *chunk, void *user, GError **error);
   void *user;
 
   gint64 idle_time; /* microseconds in which the device only waited for `consume` */

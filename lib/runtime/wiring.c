@@ -1,13 +1,14 @@
 #include "lib/runtime/wiring.h"
 
-enum { GROUPS_PER_UNIT = 32 };
+#include <string.h>
 
 typedef struct {
   Engine *engine;
   size_t items; /* work-items in a launch */
   cl_kernel wire, add_up;
-  cl_mem tables, totals;
-  cl_int status; /* the first failure; after one, nothing more is done */
+  cl_mem totals_buffer;
+  cl_ulong *totals; /* by work-item */
+  cl_int status;    /* the first failure; after one, nothing more is done */
 } Wiring;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
   { sizeof(cl_mem), &(value) }
 
 static void launch(Wiring *wiring, cl_kernel kernel, const Argument *arguments, cl_uint count) {
-  const size_t group = WIRING_GROUP_SIZE;
+  const size_t group = SWEEP_GROUP_SIZE;
   for (cl_uint i = 0; i < count && wiring->status == CL_SUCCESS; i++)
     wiring->status = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
   if (wiring->status == CL_SUCCESS)
@@ -29,72 +30,102 @@ static void launch(Wiring *wiring, cl_kernel kernel, const Argument *arguments, 
                                             &group, 0, NULL, NULL);
 }
 
-static void run_jobs(Wiring *wiring, cl_uint fills) {
+static void send_totals(Wiring *wiring, bool as_zeros) {
+  const size_t bytes = wiring->items * sizeof(cl_ulong);
+  if (as_zeros)
+    memset(wiring->totals, 0, bytes);
+  if (wiring->status == CL_SUCCESS)
+    wiring->status = clEnqueueWriteBuffer(wiring->engine->queue, wiring->totals_buffer, CL_TRUE, 0,
+                                          bytes, wiring->totals, 0, NULL, NULL);
+}
+
+/* Gets the totals, replaces each by the sum of those before it, and returns the sum of all. */
+static uint64_t add_up_totals(Wiring *wiring) {
+  uint64_t sum = 0;
+  if (wiring->status == CL_SUCCESS)
+    wiring->status =
+        clEnqueueReadBuffer(wiring->engine->queue, wiring->totals_buffer, CL_TRUE, 0,
+                            wiring->items * sizeof(cl_ulong), wiring->totals, 0, NULL, NULL);
+  for (size_t i = 0; i < wiring->items; i++) {
+    sum += wiring->totals[i];
+    wiring->totals[i] = sum - wiring->totals[i];
+  }
+  return sum;
+}
+
+static void run_jobs(Wiring *wiring, const Job *first, const Job *end, cl_uint fills) {
   const Program *program = wiring->engine->program;
   const cl_mem *buffers = wiring->engine->buffers;
-  for (size_t i = 0; i < program->job_count; i++) {
-    const Argument arguments[] = {BUFFER(wiring->tables),
+  const Bundle *bundle = &program->bundles[first->bundle];
+  cl_mem store =
+      bundle->form == BUNDLE_REGENERATED ? NULL : buffers[BUFFER_FIRST_STORE + first->bundle];
+  for (const Job *job = first; job < end; job++) {
+    const Argument arguments[] = {BUFFER(buffers[BUFFER_TABLES]),
                                   BUFFER(buffers[BUFFER_WORDS]),
-                                  BUFFER(buffers[BUFFER_ROW_STARTS]),
-                                  BUFFER(buffers[BUFFER_TARGETS]),
-                                  BUFFER(buffers[BUFFER_WEIGHTS]),
+                                  BUFFER(store),
+                                  BUFFER(wiring->totals_buffer),
                                   ARGUMENT(program->launch.parts),
                                   ARGUMENT(fills),
-                                  ARGUMENT(program->jobs[i])};
+                                  ARGUMENT(*bundle),
+                                  ARGUMENT(*job)};
     launch(wiring, wiring->wire, arguments, G_N_ELEMENTS(arguments));
   }
 }
 
-/* Sends `totals`, adds up the rows' counts from them, and gets them back. */
-static void add_up(Wiring *wiring, cl_ulong *totals, cl_uint fills) {
+/* Turns the counts of a bundle's rows into their starts. */
+static void start_rows(Wiring *wiring, unsigned bundle) {
   const Engine *engine = wiring->engine;
-  const cl_ulong size = engine->program->buffers[BUFFER_ROW_STARTS].size / sizeof(uint32_t);
-  const size_t bytes = wiring->items * sizeof *totals;
-  const Argument arguments[] = {BUFFER(engine->buffers[BUFFER_ROW_STARTS]), ARGUMENT(size),
-                                BUFFER(wiring->totals), ARGUMENT(fills)};
-  if (wiring->status == CL_SUCCESS)
-    wiring->status =
-        clEnqueueWriteBuffer(engine->queue, wiring->totals, CL_TRUE, 0, bytes, totals, 0, 0, 0);
-  launch(wiring, wiring->add_up, arguments, G_N_ELEMENTS(arguments));
-  if (wiring->status == CL_SUCCESS)
-    wiring->status =
-        clEnqueueReadBuffer(engine->queue, wiring->totals, CL_TRUE, 0, bytes, totals, 0, 0, 0);
+  const cl_ulong size = engine->program->bundles[bundle].targets / sizeof(cl_uint);
+  for (cl_uint fills = 0; fills < 2; fills++) {
+    const Argument arguments[] = {BUFFER(engine->buffers[BUFFER_FIRST_STORE + bundle]),
+                                  ARGUMENT(size), BUFFER(wiring->totals_buffer), ARGUMENT(fills)};
+    send_totals(wiring, !fills);
+    launch(wiring, wiring->add_up, arguments, G_N_ELEMENTS(arguments));
+    add_up_totals(wiring);
+  }
+}
+
+static bool build_bundle(Wiring *wiring, const Job *first, const Job *end, uint64_t *count,
+                         GError **error) {
+  const Bundle *bundle = &wiring->engine->program->bundles[first->bundle];
+  send_totals(wiring, true);
+  run_jobs(wiring, first, end, false);
+  const uint64_t drawn = add_up_totals(wiring);
+  *count += drawn;
+  if (bundle->form != BUNDLE_ROWS)
+    return true;
+  if (drawn > bundle->capacity)
+    return FAIL(error, ERROR_DEVICE, "the device drew more synapses than there is room for");
+  start_rows(wiring, first->bundle);
+  run_jobs(wiring, first, end, true);
+  return true;
 }
 
 static bool build(Wiring *wiring, uint64_t *count, GError **error) {
-  g_autofree cl_ulong *totals = g_new0(cl_ulong, wiring->items);
-  run_jobs(wiring, false);
-  add_up(wiring, totals, false);
-  *count = 0;
-  for (size_t i = 0; i < wiring->items; i++) {
-    *count += totals[i];
-    totals[i] = *count - totals[i];
+  const Program *program = wiring->engine->program;
+  const Job *last = program->jobs + program->job_count;
+  for (const Job *first = program->jobs, *end = first; first < last; first = end) {
+    while (end < last && end->bundle == first->bundle)
+      end++;
+    if (!build_bundle(wiring, first, end, count, error))
+      return false;
   }
-  if (*count > wiring->engine->program->buffers[BUFFER_TARGETS].size / sizeof(uint32_t))
-    return FAIL(error, ERROR_DEVICE, "the device drew more synapses than there is room for");
-  add_up(wiring, totals, true);
-  run_jobs(wiring, true);
   return opencl_ok(wiring->status ? wiring->status : clFinish(wiring->engine->queue),
                    "drawing connections", error);
 }
 
 bool wiring_run(Engine *engine, uint64_t *count, GError **error) {
-  const Contents *tables = &engine->program->tables;
-  Wiring wiring = {engine, .items = (size_t)engine->device->target.compute_units * GROUPS_PER_UNIT *
-                                    WIRING_GROUP_SIZE};
+  g_autofree cl_ulong *totals = g_new(cl_ulong, engine_sweep_size(engine));
+  Wiring wiring = {engine, engine_sweep_size(engine), .totals = totals};
   wiring.wire = clCreateKernel(engine->built.program, "wire", &wiring.status);
   if (wiring.status == CL_SUCCESS)
     wiring.add_up = clCreateKernel(engine->built.program, "add_up", &wiring.status);
   if (wiring.status == CL_SUCCESS)
-    wiring.tables = clCreateBuffer(engine->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                   tables->size, tables->data, &wiring.status);
-  if (wiring.status == CL_SUCCESS)
-    wiring.totals = clCreateBuffer(engine->context, CL_MEM_READ_WRITE,
-                                   wiring.items * sizeof(cl_ulong), NULL, &wiring.status);
+    wiring.totals_buffer = clCreateBuffer(engine->context, CL_MEM_READ_WRITE,
+                                          wiring.items * sizeof(cl_ulong), NULL, &wiring.status);
   const bool ok = build(&wiring, count, error);
   g_clear_pointer(&wiring.wire, clReleaseKernel);
   g_clear_pointer(&wiring.add_up, clReleaseKernel);
-  g_clear_pointer(&wiring.tables, clReleaseMemObject);
-  g_clear_pointer(&wiring.totals, clReleaseMemObject);
+  g_clear_pointer(&wiring.totals_buffer, clReleaseMemObject);
   return ok;
 }

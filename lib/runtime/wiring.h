@@ -3,5 +3,5 @@
 
 #include "lib/runtime/engine.h"
 
-/* Sets `*count` to the number of synapses. */
+/* Adds the number of those synapses to `*count`. */
 bool wiring_run(Engine *engine, uint64_t *count, GError **error);

@@ -61,9 +61,15 @@
     <Parameter name="probability" dimension="none"/>
   </ComponentType>
 
+  <!-- `probability` is an expression in `distance`, which is in micrometres. -->
+  <ComponentType name="distanceProbability" extends="baseRule">
+    <Text name="probability"/>
+    <Text name="radius"/>
+  </ComponentType>
+
   <ComponentType name="ruleProjection" extends="projection">
     <Child name="rule" type="baseRule"/>
-    <Children name="variations" type="baseDistribution"/>
+    <Children name="variations" type="baseVariation"/>
     <Text name="weight"/>
     <Text name="delay"/>
     <Text name="destination"/>

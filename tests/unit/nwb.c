@@ -46,9 +46,9 @@ static const char *write_sample(void) {
   double *values = ARENA_NEW(scratch_arena, double, VALUES);
   for (int i = 0; i < VALUES; i++)
     values[i] = i;
-  const Chunk chunks[] = {
-      {0, FIRST_CHUNK, values, (Spike[]){{2, 1}, {0, 3}}, 2},
-      {FIRST_CHUNK, ROWS - FIRST_CHUNK, values + FIRST_CHUNK * TRACES, (Spike[]){{0, 900}}, 1}};
+  const Chunk chunks[] = {{0, FIRST_CHUNK, values, (Spike[]){{2, 1}, {0, 3}}, .spike_count = 2},
+                          {FIRST_CHUNK, ROWS - FIRST_CHUNK, values + FIRST_CHUNK * TRACES,
+                           (Spike[]){{0, 900}}, .spike_count = 1}};
   g_autoptr(GError) error = NULL;
   return drive_sink(open_sink(&error), chunks, G_N_ELEMENTS(chunks), &error);
 }

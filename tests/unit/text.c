@@ -40,9 +40,9 @@ static const char *write_chunks(const Chunk *chunks, size_t count) {
 }
 
 static const char *write_sample(void) {
-  const Chunk chunks[] = {
-      {0, 2, (double[]){-0.07, 1, 0.1234567891, 2}, (Spike[]){{2, 2}, {1, 1}, {0, 1}, {0, 2}}, 4},
-      {2, 1, (double[]){3e-12, -1e300}, (Spike[]){{2, 4}}, 1}};
+  const Chunk chunks[] = {{0, 2, (double[]){-0.07, 1, 0.1234567891, 2},
+                           (Spike[]){{2, 2}, {1, 1}, {0, 1}, {0, 2}}, .spike_count = 4},
+                          {2, 1, (double[]){3e-12, -1e300}, (Spike[]){{2, 4}}, .spike_count = 1}};
   return write_chunks(chunks, G_N_ELEMENTS(chunks));
 }
 

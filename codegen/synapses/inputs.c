@@ -1,7 +1,6 @@
 /* Finds the range of delays, and a fixed-point scale for the inputs that rules out overflow. */
-#include "codegen/plan/jobs.h"
-#include "codegen/plan/learner.h"
-#include "codegen/plan/synapse.h"
+
+#include "codegen/synapses/synapse.h"
 
 #include <math.h>
 
@@ -23,7 +22,8 @@ typedef struct {
   Weights **weights; /* by table and population */
   double **loads;    /* by table and position: the most that can arrive in one step */
   uint32_t shortest, longest;
-  double count;
+  double count, learning_count;
+  uint32_t longest_learned;
   double largest_learned; /* of the weights that learners start with, and 1 */
 } Survey;
 
@@ -43,8 +43,18 @@ static Weights *note(Survey *survey, const Synapse *synapse, double count) {
   return weights;
 }
 
+static void note_learners(Survey *survey, double count, double weight, uint32_t delay) {
+  survey->learning_count += count;
+  survey->largest_learned = MAX(survey->largest_learned, fabs(weight));
+  survey->longest_learned = MAX(survey->longest_learned, delay);
+}
+
 static void survey_synapse(const Synapse *synapse, void *user) {
   Survey *survey = user;
+  if (synapse->table->learner) {
+    note_learners(survey, 1, synapse->weight, synapse->delay);
+    return;
+  }
   Weights *weights = note(survey, synapse, 1);
   double *load = &survey->loads[synapse->table_number][synapse->position];
   *load += fabs(synapse->weight) * (synapse->can_burst ? MOST_BURST : 1);
@@ -53,27 +63,25 @@ static void survey_synapse(const Synapse *synapse, void *user) {
 
 /* A rule counts as its synapses at the median, and one at each extreme. */
 static void survey_rule(Plan *plan, const Projection *projection, Survey *survey) {
-  const Recording *clock = &plan->graph->recording;
+
   const Rule *rule = projection->rule;
   const double weights[] = {distribution_quantile(&rule->weight, 0.5), least_drawn(&rule->weight),
                             most_drawn(&rule->weight)};
-  const double delays[] = {least_drawn(&rule->delay), most_drawn(&rule->delay)};
+  const Delays delays = delays_of(plan, projection);
   Synapse synapse = synapse_of(plan, projection);
   if (!synapse_aim(plan, &synapse, 0))
     return;
   if (synapse.table->learner) {
-    survey->count += rule_most_count(rule);
-    survey->largest_learned = MAX(survey->largest_learned, MAX(fabs(weights[1]), fabs(weights[2])));
-    plan->learning_count += (uint64_t)rule_most_count(rule);
+    note_learners(survey, rule->count.most, MAX(fabs(weights[1]), fabs(weights[2])), delays.most);
     return;
   }
   Weights *noted = NULL;
   double largest = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
-    const double delay = MIN(delay_steps(delays[i % 2], clock->dt), clock->steps);
+
     synapse.weight = synapse.table->is_weighted ? weights[i] : 1;
-    synapse.delay = MAX((uint32_t)delay + extra_delay(projection->target), 1);
-    noted = note(survey, &synapse, i == 0 ? rule_most_count(rule) : 0);
+    synapse.delay = i == 0 ? delays.least : delays.most;
+    noted = note(survey, &synapse, i == 0 ? rule->count.most : 0);
     largest = MAX(largest, fabs(synapse.weight));
   }
   noted->rule_bound += largest * rule_most_in_degree(rule) * (synapse.can_burst ? MOST_BURST : 1);
@@ -99,13 +107,10 @@ static void choose_scales(Plan *plan, const Survey *survey) {
   const double learning_unit =
       ldexp(1, ilogb(survey->largest_learned) + GROWTH_BITS - LEARNED_BITS);
   plan->program->launch.learning_unit = (float)learning_unit;
-  plan->has_weights = plan->has_wide_inputs = plan->lessons.count > 0;
-  FOR_EACH (const Table, table, plan->tables) {
-    for (unsigned i = 0; i < table->kind->populations.count; i++) {
-      plan->has_weights |= survey->weights[table_index][i].differ;
+  plan->has_wide_inputs = plan->learners.count > 0;
+  FOR_EACH (const Table, table, plan->tables)
+    for (unsigned i = 0; i < table->kind->populations.count; i++)
       plan->has_wide_inputs |= !fits_32_bits(plan, &survey->weights[table_index][i]);
-    }
-  }
   FOR_EACH (Table, table, plan->tables)
     for (unsigned i = 0; i < table->kind->populations.count; i++)
       table->scales[i] = table->learner ? learning_unit
@@ -119,31 +124,26 @@ bool plan_inputs(Plan *plan, GError **error) {
                    ARENA_NEW(arena, double *, plan->tables.count), .shortest = UINT32_MAX,
                    .longest = 1, .largest_learned = 1};
   FOR_EACH (Table, table, plan->tables) {
-
     survey.weights[table_index] = ARENA_NEW(arena, Weights, table->kind->populations.count);
     survey.loads[table_index] =
         arena_own(arena, try_alloc(table->size, sizeof(double), "synapses", error), g_free);
     if (!survey.loads[table_index])
       return false;
   }
-  synapses_visit(plan, survey_synapse, &survey);
-  FOR_EACH (const Projection, projection, plan->graph->projections)
+  FOR_EACH (const Projection, projection, plan->graph->projections) {
     if (projection->rule)
       survey_rule(plan, projection, &survey);
-  if (survey.count >= UINT32_MAX)
-    return FAIL(error, ERROR_UNSUPPORTED, "the model has over %u synapses", UINT32_MAX - 1);
+    synapses_visit(plan, projection, survey_synapse, &survey);
+  }
   choose_scales(plan, &survey);
-  plan->synapse_count = (uint32_t)survey.count;
+  plan->learning_count = survey.learning_count;
+  plan->synapse_count = survey.count + survey.learning_count;
   Launch *launch = &plan->program->launch;
   launch->slots = survey.longest;
-  launch->window = plan->has_peers || plan->lessons.count > 0 ? 1
-                   : plan->has_events                         ? MIN(survey.shortest, survey.longest)
-                                                              : NONE;
+  launch->window = plan->has_peers || plan->learners.count > 0 ? 1
+                   : plan->has_events ? MIN(survey.shortest, survey.longest)
+                                      : NONE;
   launch->count_shift = LEAST_COUNT_SHIFT;
-  launch->turns = 2;
-  FOR_EACH (const Lesson, lesson, plan->lessons) {
-    launch->lessons[lesson_index].delay = lesson->delay;
-    launch->turns = MAX(launch->turns, (lesson->delay + 2) / 2 * 2); /* even, and over the delay */
-  }
+  launch->turns = (survey.longest_learned + 2) / 2 * 2; /* even, and over the delay */
   return true;
 }

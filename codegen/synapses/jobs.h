@@ -5,18 +5,17 @@
 
 typedef struct {
   GArray *values;    /* int64_t */
-  GHashTable *known; /* where each table of quantiles is */
+  GHashTable *known; /* where each table is */
 } JobTables;
 
 JobTables job_tables_new(Arena *arena);
 
-/* The job's weights are in units of `weight_unit`, or all 1 where that is 0. Its places and sources
- * are left to the caller. */
+/* The job's weights are in units of `weight_unit`, or all 1 where that is 0. It takes all sources.
+ * Its places and bundle are left to the caller. */
 Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTables *tables);
 
-/* The range of a distribution's draws. */
-double least_drawn(const Distribution *distribution);
-double most_drawn(const Distribution *distribution);
+/* Leaves the job just the connections from `count` sources, beginning with `first`. */
+void job_take(Job *job, const Rule *rule, uint32_t first, uint32_t count);
 
 /* Whole steps, where half a step rounds up whichever side of it the quotient falls on. */
 double delay_steps(double delay, double dt);

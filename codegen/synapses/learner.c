@@ -1,4 +1,4 @@
-#include "codegen/plan/learner.h"
+#include "codegen/synapses/learner.h"
 
 #include "codegen/emit/tape.h"
 #include "codegen/symbolic/algebra.h"
@@ -148,19 +148,24 @@ static bool add_handlers(const Builder *builder, Symbol *const given[LEARNER_GIV
   const Learner *learner = builder->learner;
   ExprPool *pool = builder->routine->pool;
   Frame pre = frame_at_event(builder, given), post = frame_fork(&pre);
+  const unsigned weighed = builder->lowered->table->usage->weighed;
+  const Expr *weight = weighed == NO_VARIABLE ? NULL : pre.values[weighed];
   const Expr **coefficients =
       ARENA_NEW(builder->routine->arena, const Expr *, frame_size(pre.mechanism));
   const Expr *fed_back =
       learner->group->hears_cell
           ? run_handler(&post, learner->is_private, learner->group->post_port, coefficients)
           : expr_literal(pool, 0);
+  const Expr *amount = run_handler(&pre, learner->is_private, learner->in_port, coefficients);
+  const Expr *only_looks =
+      make_op(pool, OP_LESS, given[LEARNER_IS_POST]->leaf, expr_literal(pool, 0));
   given[LEARNER_AMOUNT]->next =
-      run_handler(&pre, learner->is_private, learner->in_port, coefficients);
+      amount && weight ? make_select(pool, only_looks, weight, amount) : amount;
   const Expr *is_post = make_op(pool, OP_LESS, expr_literal(pool, 0), given[LEARNER_IS_POST]->leaf);
   for (unsigned i = 0; i < pre.mechanism->variables.count; i++)
     if (learner->is_private[i])
       builder->lowered->states[i]->next = make_select(pool, is_post, post.values[i], pre.values[i]);
-  return given[LEARNER_AMOUNT]->next && fed_back && expr_is(fed_back, 0);
+  return amount && fed_back && expr_is(fed_back, 0);
 }
 
 /* The kernel gives a learner nothing but its own fields and constants. */
@@ -186,7 +191,8 @@ static Learner *declare_learner(const Plan *plan, const Group *group, unsigned i
   table->has_own_weight = true;
   list_add(arena, &kind->tables, table);
   list_add(arena, &kind->populations, group);
-  kind->width = kind->lanes = 1;
+  kind->width = plan->target.vector_width;
+  kind->lanes = 1;
   kind->routine = routine_new(arena, plan->target.single_precision);
   return learner;
 }
@@ -215,4 +221,8 @@ Learner *learner_new(const Plan *plan, const Group *group, unsigned in_port) {
     return NULL;
   learner->kind.tape = tape_new(routine, false);
   return is_self_contained(&builder, learner->kind.tape) ? learner : NULL;
+}
+
+unsigned learner_size(const Learner *learner) {
+  return 1 + learner->kind.tape->sections->states.count - LEARNER_GIVEN;
 }

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t source_position, position;
   uint32_t cell;       /* the target's, within its kind */
   unsigned population; /* likewise */
+  uint32_t connection; /* within the projection */
   const Array *sources, *inputs;
   bool can_burst; /* its source can fire more than once in a step */
   double weight;  /* what its events count for */
@@ -26,7 +27,25 @@ Synapse synapse_of(const Plan *plan, const Projection *projection);
 bool synapse_aim(const Plan *plan, Synapse *synapse, uint32_t element);
 
 /* Visits, always in the same order, the listed connections that have an effect within the run. */
-void synapses_visit(const Plan *plan, void (*visit)(const Synapse *, void *), void *user);
+void synapses_visit(const Plan *plan, const Projection *projection,
+                    void (*visit)(const Synapse *, void *), void *user);
+
+/* Where its events go: to an owner, and there to an input. */
+const Tile *synapse_tile(const Synapse *synapse);
+uint32_t synapse_input(const Synapse *synapse);
+
+/* In the units of its input. */
+int64_t synapse_fixed_weight(const Synapse *synapse);
+
+typedef struct {
+  uint32_t least, most;
+} Delays;
+
+/* The range of a projection's delays, as a Synapse has them. */
+Delays delays_of(const Plan *plan, const Projection *projection);
+
+/* Where the first field of a position is among the reals. The others follow a row apart. */
+size_t fields_at(const Kind *kind, const Section *section, uint32_t position);
 
 /* The population of a cell, by its place within a kind. Padding belongs to the last. */
 unsigned population_at(const Kind *kind, uint32_t cell);

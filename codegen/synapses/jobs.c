@@ -1,19 +1,11 @@
-#include "codegen/plan/jobs.h"
+#include "codegen/synapses/jobs.h"
 
 #include <math.h>
 
 /* A stretch of targets is as long as gives this many connections. */
 enum { CONNECTIONS_IN_A_STRETCH = 64, GAP_FRACTION_BITS = 26 };
 
-static const double rounding_offset = 0.500001, rarest_share = 0x1p-33;
-
-double least_drawn(const Distribution *distribution) {
-  return distribution_quantile(distribution, rarest_share);
-}
-
-double most_drawn(const Distribution *distribution) {
-  return distribution_quantile(distribution, 1 - rarest_share);
-}
+static const double rounding_offset = 0.500001;
 
 double delay_steps(double delay, double dt) {
   return floor(delay / dt + rounding_offset);
@@ -33,21 +25,25 @@ JobTables job_tables_new(Arena *arena) {
                 (GDestroyNotify)g_hash_table_unref)};
 }
 
+/* Sets `*first` to where the table with this key is. True if the caller must now add it. */
+static bool is_new(JobTables *tables, char *key, uint32_t *first) {
+  void *known = NULL;
+  const bool is_known = g_hash_table_lookup_extended(tables->known, key, NULL, &known);
+  *first = is_known ? GPOINTER_TO_UINT(known) : tables->values->len;
+  return g_hash_table_insert(tables->known, key, GUINT_TO_POINTER(*first));
+}
+
 /* The table of `value / unit + offset`, times 2^bits and rounded down. */
 static uint32_t add_quantiles(JobTables *tables, Distribution d, double unit, double offset,
                               int bits) {
   char *key = g_strdup_printf("%d %a %a %a %a %a %d", d.kind, d.centre, d.spread, d.low, d.high,
                               unit, bits);
-  void *known = NULL;
-  if (g_hash_table_lookup_extended(tables->known, key, NULL, &known)) {
-    g_free(key);
-    return GPOINTER_TO_UINT(known);
-  }
-  const uint32_t first = tables->values->len;
-  g_hash_table_insert(tables->known, key, GUINT_TO_POINTER(first));
+  uint32_t first = 0;
+  if (!is_new(tables, key, &first))
+    return first;
   for (int side = 0; side < 2; side++) {
     for (int i = 0; i < QUANTILES_ON_A_SIDE; i++) {
-      const double share = ldexp(1 + (i % 32) / 32.0, i / 32) * rarest_share;
+      const double share = ldexp(1 + (i % 32) / 32.0, i / 32) * RAREST_SHARE;
       const double value = distribution_quantile(&d, side ? 1 - share : share) / unit + offset;
       const int64_t entry = (int64_t)floor(ldexp(bits ? MIN(value, INT32_MAX) : value, bits));
       g_array_append_val(tables->values, entry);
@@ -68,11 +64,31 @@ static void plan_gaps(const Rule *rule, Job *job, JobTables *tables) {
   job->items = (uint64_t)rule->sources * ((rule->targets - 1) / job->amount + 1);
 }
 
+static uint32_t add_locations(JobTables *tables, const Location *locations, uint32_t count) {
+  uint32_t first = 0;
+  if (is_new(tables, g_strdup_printf("%p", (const void *)locations), &first))
+    g_array_append_vals(tables->values, locations, 3 * count);
+  return first;
+}
+
+static void plan_profile(const Rule *rule, Job *job, JobTables *tables) {
+  const Profile *profile = rule->profile;
+  job->source_locations = add_locations(tables, profile->sources, rule->sources);
+  job->target_locations = add_locations(tables, profile->targets, rule->targets);
+  job->profile = tables->values->len;
+  job->profile_size = profile->steps->len;
+  for (unsigned i = 0; i < profile->steps->len; i++) {
+    const ProfileStep step = g_array_index(profile->steps, ProfileStep, i);
+    const int64_t entry[] = {step.squared, llrint(step.chance / rule->amount * 0x1p32)};
+    g_array_append_vals(tables->values, entry, G_N_ELEMENTS(entry));
+  }
+}
+
 Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTables *tables) {
   const Projection *described = graph->projections.items[projection];
   const Rule *rule = described->rule;
   Job job = {
-      .items = (uint64_t)rule_mean_count(rule),
+      .items = (uint64_t)rule->count.mean,
       .weights = add_quantiles(tables, weight_unit != 0 ? rule->weight : distribution_fixed(1),
                                weight_unit != 0 ? weight_unit : 1, 0.5, 0),
       .delays = add_quantiles(tables, rule->delay, graph->recording.dt, rounding_offset,
@@ -83,12 +99,24 @@ Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTabl
       .seed_high = (uint32_t)(graph->seed >> 32),
       .sources = rule->sources,
       .targets = rule->targets,
-      .amount = (uint32_t)rule->amount,
+      .amount = (uint32_t)MIN(rule->amount, UINT32_MAX),
       .skips_self = rule->skips_self,
       .repeats = rule->repeats,
       .extra_delay = extra_delay(described->target),
+      .taken = rule->sources,
   };
   if (rule->kind == RULE_PROBABILITY)
     plan_gaps(rule, &job, tables);
+  if (rule->profile)
+    plan_profile(rule, &job, tables);
   return job;
+}
+
+void job_take(Job *job, const Rule *rule, uint32_t first, uint32_t count) {
+  job->first_taken = first;
+  job->taken = count;
+  if (rule_is_by_source(rule)) {
+    job->first_item = job->items / job->sources * first;
+    job->items = job->items / job->sources * count;
+  }
 }

@@ -1,0 +1,161 @@
+/* Plans how events get from owner to owner, and where they wait. */
+#include "codegen/emit/tape.h"
+#include "codegen/plan/plan.h"
+
+#include <math.h>
+
+static const double ordinary_rate = 30; /* Hz */
+
+enum {
+  LONGEST_WINDOW = 256,
+  EVENTS_IN_A_WINDOW = 1 << 22, /* at most, unless one step alone can have more */
+  LEAST_QUEUE = 512,            /* events */
+  LONGEST_QUEUE = 4096,
+  RESERVED_LOCAL_BYTES = 256,
+  CPU_INPUT_ALIGNMENT = 16, /* a mask is added as vectors of so many */
+};
+
+/* The positions of `table` that belong to a tile. */
+static uint64_t positions(const Table *table, const Tile *tile) {
+  const uint32_t *first_row = table->first_row + tile->first_block;
+  return (uint64_t)(first_row[tile->blocks] - first_row[0]) * table->kind->lanes;
+}
+
+/* The sources, or inputs, of a tile. */
+static uint64_t count_in(const Tile *tile, ArrayKind what) {
+  uint64_t count = 0;
+  FOR_EACH (const Array, array, tile->kind->tape->arrays)
+    if (array->kind == what)
+      count += positions(array->table, tile);
+  return count;
+}
+
+/* Never 0. */
+static double source_count(const Plan *plan) {
+  uint64_t sources = 1;
+  FOR_EACH (const Kind, kind, plan->kinds)
+    sources += count_in(&(Tile){kind, .blocks = kind->blocks}, ARRAY_SOURCES);
+  return (double)sources;
+}
+
+void plan_window(Plan *plan) {
+  Launch *launch = &plan->program->launch;
+  const uint32_t longest = plan->target.tuning.window ? plan->target.tuning.window : LONGEST_WINDOW;
+  launch->window =
+      (uint32_t)CLAMP(EVENTS_IN_A_WINDOW / source_count(plan), 1, MIN(launch->window, longest));
+}
+
+double firing_share(const Plan *plan) {
+  return MIN(ordinary_rate * plan->graph->recording.dt * plan->program->launch.window, 1);
+}
+
+/* Reading every spike of every owner does not pay where there are many, and most have no synapse on
+ * its cells or must go to global memory anyway. And only a sender regenerates a row just once. */
+static bool pays_to_push(const Plan *plan, double sources) {
+  const Launch *launch = &plan->program->launch;
+  const Target *target = &plan->target;
+  const bool has_short_rows = plan->synapse_count < 2 * sources * launch->owners;
+  const bool has_far_inputs =
+      count_in(plan->tiles.items[0], ARRAY_INPUTS) * launch->window * plan_sum_size(plan) >
+      target->local_bytes;
+  const bool may_regenerate = plan->synapse_count * sizeof(uint32_t) > (double)target->memory / 2;
+  return may_regenerate || ((has_short_rows || has_far_inputs) &&
+                            sources * firing_share(plan) > plan->program->group_size);
+}
+
+static void choose_delivery(Plan *plan, double sources) {
+  Launch *launch = &plan->program->launch;
+  const Target *target = &plan->target;
+  plan->pushes = target->is_gpu && plan->has_events && plan->learners.count == 0 &&
+                 (pays_to_push(plan, sources) || target->tuning.push);
+  launch->parts = plan->pushes ? 1 : launch->owners;
+  /* One owner may push into the ring while another is still an epoch behind. */
+  launch->slots += plan->pushes ? launch->window : 0;
+  const double events = sources * firing_share(plan) / MAX(launch->owners, 1);
+  launch->head_bits = !plan->has_events || plan->pushes                                 ? 0
+                      : events > 1.5 && launch->owners * 8 <= plan->program->group_size ? 3
+                                                                                        : 2;
+}
+
+/* A team is about as large as a row is long, or larger if that would leave work-items idle. */
+static unsigned team_bits(const Plan *plan, double sources) {
+  const Program *program = plan->program;
+  const double row = plan->synapse_count / sources / program->launch.parts;
+  const double spare = program->group_size /
+                       (sources * firing_share(plan) / (plan->pushes ? program->launch.owners : 1));
+  const double team =
+      plan->target.tuning.team ? plan->target.tuning.team : CLAMP(spare, 0.6 * row, 4 * row);
+  return (unsigned)ilogb(CLAMP(team, 1, 32));
+}
+
+/* Numbers each owner's inputs, and counts its sources. */
+static bool count_shares(Plan *plan, GError **error) {
+  Launch *launch = &plan->program->launch;
+  const unsigned alignment = plan->target.is_gpu ? 1 : CPU_INPUT_ALIGNMENT;
+  plan->shares = ARENA_NEW(plan->arena, Share, launch->owners);
+  FOR_EACH (Tile, tile, plan->tiles) {
+    Share *share = &plan->shares[tile->owner];
+    uint64_t count = plan->shares[plan->pushes ? 0 : tile->owner].input_count;
+    FOR_EACH (const Array, array, tile->kind->tape->arrays) {
+      if (array->kind != ARRAY_INPUTS)
+        continue;
+      tile->inputs[array_index] = (uint32_t)count;
+      count += positions(array->table, tile);
+      count += -count % alignment;
+    }
+    if (count * launch->slots > INT32_MAX)
+      return FAIL(error, ERROR_MEMORY,
+                  "%" G_GUINT64_FORMAT " inputs with delays of up to %u steps need too much memory",
+                  count, launch->slots);
+    plan->shares[plan->pushes ? 0 : tile->owner].input_count = (uint32_t)count;
+    plan->most_inputs = MAX(plan->most_inputs, (uint32_t)count);
+    share->sources += (uint32_t)count_in(tile, ARRAY_SOURCES);
+  }
+  for (uint32_t i = 0; plan->pushes && i < launch->owners; i++)
+    plan->shares[i].input_count = plan->shares->input_count;
+  return true;
+}
+
+bool plan_delivery(Plan *plan, GError **error) {
+  const double sources = source_count(plan);
+  choose_delivery(plan, sources);
+  plan->program->launch.team_bits = team_bits(plan, sources);
+  return count_shares(plan, error);
+}
+
+/* Local memory holds as many of the next steps' inputs as fit, and a queue of events. */
+static void share_local_memory(Plan *plan) {
+  Program *program = plan->program;
+  Launch *launch = &program->launch;
+  const size_t slot_bytes = (size_t)MAX(plan->most_inputs, 1) * plan_sum_size(plan);
+  const size_t taken = LEAST_QUEUE * sizeof(Event) +
+                       (plan->stores + 1) * (sizeof(Bundle) + sizeof(void *)) +
+                       RESERVED_LOCAL_BYTES;
+  const size_t room = plan->target.local_bytes - MIN(taken, plan->target.local_bytes);
+  const uint32_t most = plan->target.tuning.near_slots ? plan->target.tuning.near_slots : NONE;
+  const uint32_t slots = (uint32_t)MIN(room / slot_bytes, MIN(launch->slots, most));
+  if (plan->has_events && slots >= launch->window && !plan->pushes &&
+      !plan->target.tuning.global_inputs && program->schedule != SCHEDULE_PLAIN)
+    launch->near_slots = slots;
+  program->local_bytes = launch->near_slots * slot_bytes;
+  /* What local memory leaves is cache, and a sender queues only its own events. */
+  while (plan->has_events && plan->queue_size < (plan->pushes ? 2 * LEAST_QUEUE : LONGEST_QUEUE) &&
+         program->local_bytes + (2 * plan->queue_size - LEAST_QUEUE) * sizeof(Event) <= room)
+    plan->queue_size *= 2;
+}
+
+void plan_mailboxes(Plan *plan) {
+  Program *program = plan->program;
+  Launch *launch = &program->launch;
+  uint32_t sources = 0;
+  for (uint32_t i = 0; i < launch->owners; i++)
+    sources = MAX(sources, plan->shares[i].sources);
+  /* Room for every source to fire in every step: no event is ever dropped. */
+  const uint32_t worst = sources * launch->window;
+  launch->mailbox_size = ((plan->has_events ? worst : 0) / 16 + 1) * 16;
+  launch->log_size =
+      worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / MAX(launch->owners, 1));
+  plan->queue_size = LEAST_QUEUE;
+  if (plan->target.is_gpu)
+    share_local_memory(plan);
+}

@@ -1,0 +1,57 @@
+/* Resident threads that must share their cores with other programs wait a time slice for each
+ * epoch. So the schedule that is not in use gets a batch now and then, and the faster one stays. */
+#include "lib/runtime/pace.h"
+
+/* A batch is short enough for a display's watchdog and for a prompt response to Ctrl-C. */
+enum { BATCH_MICROSECONDS = 25000, FIRST_BATCH_EPOCHS = 4, MOST_GROWTH = 8 };
+enum { LEAST_SPACING = 8, MOST_SPACING = 256 };
+/* The fallback is taken only if it is so much faster. */
+static const double fallback_handicap = 1.5;
+
+Pace pace_new(const Program *program, bool is_gpu) {
+  const uint64_t steps = (uint64_t)FIRST_BATCH_EPOCHS * program->launch.window;
+  return (Pace){{program->schedule, steps, 0},
+                {program->fallback, steps, 0},
+                program->launch.window,
+                !is_gpu,
+                false,
+                LEAST_SPACING,
+                LEAST_SPACING};
+}
+
+static void change_gait(Pace *pace) {
+  const Gait left = pace->now;
+  pace->now = pace->other;
+  pace->other = left;
+}
+
+static void end_trial(Pace *pace, bool has_won) {
+  if (!has_won)
+    change_gait(pace);
+  pace->until_trial = pace->spacing =
+      has_won ? LEAST_SPACING : MIN(4 * pace->spacing, MOST_SPACING);
+  pace->is_trial = false;
+}
+
+void pace_stalled(Pace *pace) {
+  if (pace->is_trial) {
+    end_trial(pace, false);
+    return;
+  }
+  change_gait(pace);
+  pace->until_trial = pace->spacing = 2;
+}
+
+void pace_note(Pace *pace, uint32_t steps, double microseconds, double room) {
+  const bool is_resident = pace->now.schedule == SCHEDULE_RESIDENT;
+  const double growth = MIN(MIN(BATCH_MICROSECONDS / (microseconds + 1), room), MOST_GROWTH);
+  pace->now.steps = MAX((uint64_t)(steps * growth / pace->window), 1) * pace->window;
+  pace->now.cost = microseconds / steps * (is_resident ? 1 : fallback_handicap);
+  if (pace->is_trial)
+    end_trial(pace, pace->now.cost < pace->other.cost);
+  else if ((is_resident ? pace->doubts_residents : pace->other.schedule == SCHEDULE_RESIDENT) &&
+           --pace->until_trial == 0) {
+    change_gait(pace);
+    pace->is_trial = true;
+  }
+}
