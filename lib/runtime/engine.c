@@ -5,7 +5,6 @@ enum { TRACE_BYTES = 2 << 20, SMALLEST_BUFFER = 8 };
 /* Some tens of milliseconds. */
 enum { GPU_PATIENCE = 1 << 16, CPU_PATIENCE = 1 << 25 };
 
-/* NVIDIA's driver hangs on a fill of many gigabytes. */
 enum { LARGEST_FILL = 1 << 30 };
 enum { SWEEP_GROUPS_PER_UNIT = 32 };
 
@@ -54,20 +53,29 @@ typedef struct {
   bool needs_zeros;
 } Request;
 
+/* NVIDIA's driver cannot fill beyond 4 GiB, so the zeros are copied there. */
+static cl_int clear(const Engine *engine, cl_mem buffer, size_t size) {
+  const cl_uint zero = 0;
+  cl_int status = clEnqueueFillBuffer(engine->queue, buffer, &zero, sizeof zero, 0,
+                                      MIN(size, LARGEST_FILL), 0, NULL, NULL);
+  for (size_t done = LARGEST_FILL; status == CL_SUCCESS && done < size; done += LARGEST_FILL)
+    status = clEnqueueCopyBuffer(engine->queue, buffer, buffer, 0, done,
+                                 MIN(size - done, LARGEST_FILL), 0, NULL, NULL);
+  return status;
+}
+
 static cl_int create(Engine *engine, const Request *request) {
   const Contents *contents = &request->contents;
   const size_t size = MAX(contents->size, SMALLEST_BUFFER);
   const bool has_data = contents->data && contents->size > 0;
-  const cl_uint zero = 0;
+
   cl_int status = CL_SUCCESS;
   *request->buffer = clCreateBuffer(engine->context, CL_MEM_READ_WRITE, size, NULL, &status);
   if (status == CL_SUCCESS && has_data)
     status = clEnqueueWriteBuffer(engine->queue, *request->buffer, CL_TRUE, 0, contents->size,
                                   contents->data, 0, NULL, NULL);
-  for (size_t done = 0; status == CL_SUCCESS && !has_data && request->needs_zeros && done < size;
-       done += LARGEST_FILL)
-    status = clEnqueueFillBuffer(engine->queue, *request->buffer, &zero, sizeof zero, done,
-                                 MIN(size - done, LARGEST_FILL), 0, NULL, NULL);
+  else if (status == CL_SUCCESS && request->needs_zeros)
+    status = clear(engine, *request->buffer, size);
   return status;
 }
 
