@@ -23,8 +23,8 @@ typedef struct {
   uint is_short, has_weights;
   uint first_input, mask_size; /* a row of bits stands for so many inputs from the first */
   uint job;                    /* where it is in the tables */
-  uint unused;
-  uint learner, constants; /* of a lesson; the second is a place among the reals */
+  uint fields;                 /* that each synapse of a lesson stores */
+  uint learner, constants;     /* of a lesson; the second is a place among the reals */
 } Bundle;
 
 /* A synapse's place in a bundle: the source of its row, and its target. */

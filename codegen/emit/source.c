@@ -8,6 +8,9 @@
 
 extern const EmbeddedFile kernel_files[];
 
+/* Synapses stay in a CPU's nearer caches up to this size. */
+enum { CACHED_BYTES = 1 << 20 };
+
 static void define(GString *source, const char *name, unsigned value) {
   g_string_append_printf(source, "#undef %s\n#define %s %u\n", name, name, value);
 }
@@ -36,14 +39,17 @@ static unsigned prevalence(unsigned some, unsigned all) {
 
 static void emit_bundle_settings(GString *source, const Plan *plan) {
   unsigned forms[BUNDLE_REGENERATED + 1] = {0}, shorts = 0, weighted = 0;
+  double bytes = 0;
   FOR_EACH (const Sheaf, sheaf, plan->bundles) {
     const Bundle *bundle = &sheaf->bundle;
     forms[bundle->form]++;
+    bytes += sheaf->size;
     shorts += bundle->form == BUNDLE_ROWS && bundle->is_short;
     weighted += bundle->form == BUNDLE_ROWS && bundle->has_weights;
   }
   define(source, "LESSONS", plan->lessons);
   define(source, "STORES", plan->stores);
+  define(source, "WARMS", bytes > CACHED_BYTES);
   define(source, "MASKS", forms[BUNDLE_MASKS] > 0);
   define(source, "REGENERATES", forms[BUNDLE_REGENERATED] > 0);
   define(source, "SHORT_TARGETS", prevalence(shorts, forms[BUNDLE_ROWS]));

@@ -6,13 +6,12 @@
 
 /* Rough figures, which steer only the speed. */
 static const double cpu_ns_per_operation = 0.15;
-static const double cpu_ns_per_partner = 1000;  /* reading another core's mailbox */
+static const double cpu_ns_per_partner = 300;   /* reading another core's mailbox */
 static const double cpu_ns_per_launch = 50e3;   /* waking every thread */
 static const double cpu_ns_per_synapse = 0.004; /* in a step, at some 20 Hz */
 
-static const double learning_cost = 16; /* against a synapse that does not learn */
-
 enum {
+  MANY_CORES = 8,
   FREE_GROUP_SIZE = 128,
   LEAST_COUPLED_GROUP_SIZE = 256,
   HELD_BYTES = 320 << 10, /* by a work-group */
@@ -25,11 +24,6 @@ enum {
 
 static bool is_coupled(const Plan *plan) {
   return plan->has_events || plan->has_peers;
-}
-
-/* In synapses that do not learn. */
-static double synapse_load(const Plan *plan) {
-  return plan->synapse_count + learning_cost * plan->learning_count;
 }
 
 static void add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
@@ -51,11 +45,23 @@ static void add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t f
   plan->program->launch.owners = owner + 1;
 }
 
+static double add_synapse_costs(const Kind *kind, double *costs) {
+  double total = 0;
+  FOR_EACH (const Group, population, kind->populations) {
+    const double cost = kind->loads[population_index] * cpu_ns_per_synapse / cpu_ns_per_operation;
+    for (uint32_t i = 0; i < population->count; i++)
+      costs[(kind->first_cell[population_index] + i) / kind->lanes] += cost / population->count;
+    total += cost;
+  }
+  return total;
+}
+
 /* The operations for one step of each block, by kind. */
 static double **block_costs(Plan *plan, Arena *arena, double *total) {
   double **costs = ARENA_NEW(arena, double *, plan->kinds.count);
   FOR_EACH (const Kind, kind, plan->kinds) {
     costs[kind_index] = ARENA_NEW(arena, double, kind->blocks);
+    *total += add_synapse_costs(kind, costs[kind_index]);
     FOR_EACH (const Table, table, kind->tables) {
       if (table_index > 0 && table->is_inline)
         continue;
@@ -73,8 +79,11 @@ static unsigned cpu_threads(const Plan *plan, double epoch_ns) {
   if (target->tuning.owners)
     return target->tuning.owners;
   const double partner_ns = target->fence ? cpu_ns_per_partner : cpu_ns_per_launch;
-  const double best = is_coupled(plan) ? sqrt(epoch_ns / partner_ns) : target->compute_units;
-  return (unsigned)CLAMP(best, 1, target->compute_units);
+  if (!is_coupled(plan))
+    return target->compute_units;
+  /* All wait for one that shares its core with the host's writing, so many cores spare it one. */
+  return (unsigned)CLAMP(sqrt(epoch_ns / partner_ns), 1,
+                         target->compute_units - (target->compute_units >= MANY_CORES));
 }
 
 /* A core has one work-item, and takes a stretch of blocks of about equal cost. */
@@ -83,8 +92,7 @@ static void share_among_cores(Plan *plan) {
   Program *program = plan->program;
   double total = 0, done = 0;
   double **costs = block_costs(plan, arena, &total);
-  const double epoch_ns = program->launch.window *
-                          (total * cpu_ns_per_operation + synapse_load(plan) * cpu_ns_per_synapse);
+  const double epoch_ns = program->launch.window * total * cpu_ns_per_operation;
   const unsigned threads = cpu_threads(plan, epoch_ns);
   uint32_t owner = 0;
   FOR_EACH (Kind, kind, plan->kinds) {
@@ -174,7 +182,7 @@ static void share_among_groups(Plan *plan) {
   Program *program = plan->program;
   const uint64_t cells = cells_per_group(plan);
   unsigned size = is_coupled(plan) ? LEAST_COUPLED_GROUP_SIZE : FREE_GROUP_SIZE;
-  const double deliveries = synapse_load(plan) * firing_share(plan) / plan->target.compute_units;
+  const double deliveries = plan->load * firing_share(plan) / plan->target.compute_units;
   while (size < MAX(cells, deliveries / 2) && size < largest_group(plan))
     size *= 2;
   if (cells > 2 * size)

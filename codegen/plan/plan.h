@@ -60,6 +60,7 @@ typedef struct Tile Tile;
 struct Kind {
   List populations;     /* Group */
   uint32_t *first_cell; /* by population, and one more */
+  double *loads;        /* by population: the synapses onto it, with those that learn as several */
   unsigned width;       /* of its vectors */
   unsigned lanes;
   uint32_t blocks;
@@ -91,20 +92,20 @@ typedef struct Plan {
   const Graph *graph;
   Target target;
   Program *program;
-  GHashTable *mergings;                 /* by binding */
-  GHashTable *learner_of;               /* by group */
-  List learners;                        /* Learner */
-  Usage *usages;                        /* by mechanism */
-  List kinds;                           /* Kind */
-  List tables;                          /* Table, of all kinds */
-  Seat *seats;                          /* by element */
-  List tiles;                           /* Tile, by owner and then by kind */
-  Share *shares;                        /* by owner */
-  uint32_t most_inputs;                 /* of any owner */
-  List bundles;                         /* Sheaf */
-  unsigned lessons, stores;             /* the first so many bundles learn, and have a buffer */
-  double synapse_count, learning_count; /* at most; the second are among the first */
-  unsigned queue_size;                  /* events that a work-group can line up for delivery */
+  GHashTable *mergings;       /* by binding */
+  GHashTable *learner_of;     /* by group */
+  List learners;              /* Learner */
+  Usage *usages;              /* by mechanism */
+  List kinds;                 /* Kind */
+  List tables;                /* Table, of all kinds */
+  Seat *seats;                /* by element */
+  List tiles;                 /* Tile, by owner and then by kind */
+  Share *shares;              /* by owner */
+  uint32_t most_inputs;       /* of any owner */
+  List bundles;               /* Sheaf */
+  unsigned lessons, stores;   /* the first so many bundles learn, and have a buffer */
+  double synapse_count, load; /* at most; the second is the sum of the kinds' loads */
+  unsigned queue_size;        /* events that a work-group can line up for delivery */
   bool has_rules;
   bool has_events, has_peers;
   bool has_wide_inputs;

@@ -10,6 +10,7 @@ static uint32_t cell_count(const Kind *kind) {
 }
 
 static void shape_kind(Plan *plan, Kind *kind) {
+  kind->loads = ARENA_NEW(plan->arena, double, kind->populations.count);
   kind->first_cell = ARENA_NEW(plan->arena, uint32_t, kind->populations.count + 1);
   FOR_EACH (const Group, population, kind->populations)
     kind->first_cell[population_index + 1] = kind->first_cell[population_index] + population->count;

@@ -10,6 +10,8 @@ enum { LEAST_COUNT_SHIFT = 24, MOST_BURST = 1 << (32 - LEAST_COUNT_SHIFT) };
  */
 static const double coarsest_resolution = 0x1p-14;
 
+static const double learning_cost = 12; /* in synapses that do not learn */
+
 /* The weights onto one table in one population. */
 typedef struct {
   double first, count;
@@ -22,10 +24,17 @@ typedef struct {
   Weights **weights; /* by table and population */
   double **loads;    /* by table and position: the most that can arrive in one step */
   uint32_t shortest, longest;
-  double count, learning_count;
+  double count, load;
   uint32_t longest_learned;
   double largest_learned; /* of the weights that learners start with, and 1 */
 } Survey;
+
+static void add_load(Survey *survey, const Synapse *synapse, double count) {
+  const double load = synapse->table->learner ? learning_cost * count : count;
+  synapse->table->kind->loads[synapse->population] += load;
+  survey->load += load;
+  survey->count += count;
+}
 
 /* Notes `count` synapses with the weight and delay of `synapse`. */
 static Weights *note(Survey *survey, const Synapse *synapse, double count) {
@@ -39,20 +48,20 @@ static Weights *note(Survey *survey, const Synapse *synapse, double count) {
   weights->count += count;
   survey->shortest = MIN(survey->shortest, synapse->delay);
   survey->longest = MAX(survey->longest, synapse->delay);
-  survey->count += count;
+  add_load(survey, synapse, count);
   return weights;
 }
 
-static void note_learners(Survey *survey, double count, double weight, uint32_t delay) {
-  survey->learning_count += count;
-  survey->largest_learned = MAX(survey->largest_learned, fabs(weight));
-  survey->longest_learned = MAX(survey->longest_learned, delay);
+static void note_learners(Survey *survey, const Synapse *synapse, double count) {
+  add_load(survey, synapse, count);
+  survey->largest_learned = MAX(survey->largest_learned, fabs(synapse->weight));
+  survey->longest_learned = MAX(survey->longest_learned, synapse->delay);
 }
 
 static void survey_synapse(const Synapse *synapse, void *user) {
   Survey *survey = user;
   if (synapse->table->learner) {
-    note_learners(survey, 1, synapse->weight, synapse->delay);
+    note_learners(survey, synapse, 1);
     return;
   }
   Weights *weights = note(survey, synapse, 1);
@@ -72,7 +81,9 @@ static void survey_rule(Plan *plan, const Projection *projection, Survey *survey
   if (!synapse_aim(plan, &synapse, 0))
     return;
   if (synapse.table->learner) {
-    note_learners(survey, rule->count.most, MAX(fabs(weights[1]), fabs(weights[2])), delays.most);
+    synapse.weight = MAX(fabs(weights[1]), fabs(weights[2]));
+    synapse.delay = delays.most;
+    note_learners(survey, &synapse, rule->count.most);
     return;
   }
   Weights *noted = NULL;
@@ -136,8 +147,8 @@ bool plan_inputs(Plan *plan, GError **error) {
     synapses_visit(plan, projection, survey_synapse, &survey);
   }
   choose_scales(plan, &survey);
-  plan->learning_count = survey.learning_count;
-  plan->synapse_count = survey.count + survey.learning_count;
+  plan->load = survey.load;
+  plan->synapse_count = survey.count;
   Launch *launch = &plan->program->launch;
   launch->slots = survey.longest;
   launch->window = plan->has_peers || plan->learners.count > 0 ? 1

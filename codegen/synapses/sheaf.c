@@ -37,8 +37,8 @@ static uint64_t append(double *size, double bytes) {
 static void lay_out(const Plan *plan, Sheaf *sheaf) {
   Bundle *bundle = &sheaf->bundle;
   const uint32_t delays = sheaf->most_delay - bundle->least_delay + 1;
-  const size_t learned =
-      sheaf->learner ? learner_size(sheaf->learner) * program_real_size(plan->program) : 0;
+  bundle->fields = sheaf->learner ? learner_size(sheaf->learner) : 0;
+  const size_t learned = bundle->fields * program_real_size(plan->program);
   bundle->delays = sheaf->learner ? delays : 1;
   bundle->is_short = (uint64_t)delays / bundle->delays * plan->most_inputs <= UINT16_MAX + 1;
   /* A lesson is read in whole vectors. */
