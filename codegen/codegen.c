@@ -11,6 +11,7 @@ static bool plan_steps(Plan *plan, Graph *graph, GError **error) {
   FOR_EACH (const WeightSet, set, graph->recording.weight_sets)
     plan->program->launch.taps += weights_taken(set);
   plan_learners(plan);
+  plan_forests(plan);
   if (!plan_expansion(plan, graph, error) || !plan_kinds(plan, error) || !plan_tables(plan, error))
     return false;
   plan_routines(plan);

@@ -7,6 +7,7 @@
 static const double gpu_opening_s = 0.5, gpu_exchange_s = 1.5e-6;
 static const double gpu_s_per_serial_operation = 3e-9, gpu_operations_per_unit = 5e10;
 static const double cpu_s_per_operation = 0.2e-9, cpu_exchange_s = 0.3e-6;
+static const double gpu_solver_operations = 3000; /* one after another, for any tree */
 /* Delivering the events of a synapse at an ordinary rate, in operations for each step. */
 static const double synapse_operations = 0.1;
 
@@ -19,6 +20,15 @@ double codegen_estimate(const Graph *graph, Target target) {
     const double cost = mechanism_cost(group->mechanism);
     total += cost * count;
     longest = MAX(longest, cost);
+  }
+  FOR_EACH (const Cable, cable, graph->cables) {
+    /* One compute unit does all of a cell. */
+    double cost = 0;
+    FOR_EACH (const Group, group, cable->groups)
+      cost += mechanism_cost(group->mechanism) * group->per_cell;
+    longest = MAX(longest, target.is_gpu ? gpu_solver_operations + cost / gpu_operations_per_unit /
+                                                                       gpu_s_per_serial_operation
+                                         : cost / target.vector_width);
   }
   const bool is_coupled = graph->synapse_count > 0;
   double step = 0;

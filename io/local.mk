@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
 	io/files/path.c io/files/path.h \
 	io/files/staged_file.c io/files/staged_file.h \
 	io/files/transfer.c io/files/transfer.h \
+	io/nwb/compartments.c io/nwb/compartments.h \
 	io/nwb/connections.c io/nwb/connections.h \
 	io/nwb/driver.c io/nwb/driver.h \
 	io/nwb/nwb.c io/nwb/nwb.h \

@@ -16,12 +16,20 @@ INLINE real learn(const Owner *self, const Synapses *synapses, uint first, uint 
 }
 #endif
 
+/* On a CPU one epoch. On a GPU the whole launch, of one tile or else of forests. */
 INLINE void run_tiles(Owner *self, global const Share *share) {
-  global const uint *next = self->words + share->tiles;
-  for (uint i = 0; i < (GPU ? 1 : share->tile_count); i++) {
-    global const TileHead *tile = (global const TileHead *)next;
-    switch (tile->kind) { EACH_KIND(RUN_KIND) }
-    next += tile->size;
+  global const TileHead *tile = (global const TileHead *)(self->words + share->tiles);
+#if CABLES && GPU
+  for (uint epoch = 0; tile->forest != NONE && epoch < self->launch.epochs && begin_epoch(self);
+       epoch++) {
+    run_forests(self, share);
+    end_epoch(self);
+  }
+#elif CABLES
+  run_forests(self, share);
+#endif
+  for (uint i = 0; i < (GPU ? 1 : share->tile_count); i++, tile = tile_after(tile)) {
+    switch (tile->kind) { EACH_POINT_KIND(RUN_KIND) }
   }
 }
 
@@ -35,6 +43,9 @@ INLINE global const Share *resume(Owner *self, uint id, global Event *logs,
   self->id = id;
   self->input_count = share->input_count;
   self->sources = share->sources;
+#if !LOCAL_NODES
+  self->nodes = self->reals + self->launch.nodes + id * 3 * self->launch.most_nodes;
+#endif
   self->histories = histories + share->histories;
   self->log = logs + (size_t)id * self->launch.log_size;
   global const Progress *progress = progress_of(self);
@@ -58,12 +69,15 @@ INLINE void suspend(const Owner *self) {
 
 #if GPU
 INLINE void run_owners(Owner *self, global Event *logs, global History *histories,
-                       global sum *inputs, local sum *near) {
+                       global sum *inputs, local long *near) {
   global const Share *share = resume(self, (uint)get_group_id(0), logs, histories);
   const uint item = (uint)get_local_id(0);
   self->ring = inputs + share->inputs;
+#if LOCAL_NODES
+  self->nodes = (local real *)near;
+#endif
 #if NEAR_INPUTS
-  self->inputs = near;
+  self->inputs = (local sum *)near;
 #else
   self->inputs = self->ring;
 #endif
@@ -83,7 +97,7 @@ INLINE void run_owners(Owner *self, global Event *logs, global History *historie
 #else
 /* With fewer threads than owners, each thread takes several in turn. */
 INLINE void run_owners(Owner *self, global Event *logs, global History *histories,
-                       global sum *inputs, local sum *near) {
+                       global sum *inputs, local long *near) {
   bool moved = true;
   for (uint epoch = 0; epoch < self->launch.epochs && moved; epoch++) {
     moved = false;
@@ -137,7 +151,7 @@ INLINE void run_owners(Owner *self, global Event *logs, global History *historie
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 advance(MODEL_ARGUMENTS, global Alarms *alarms, global Fault *faults, global Event *logs,
-        global real *traces, local sum *near, Launch launch) {
+        global real *traces, local long *near, Launch launch) {
   OPEN_MODEL
 
   self.alarms = alarms;

@@ -1,23 +1,27 @@
 KERNEL_FILES = \
 	kernels/advance.cl \
-	kernels/bundles.cl \
-	kernels/cell.cl \
-	kernels/exchange_cpu.cl \
-	kernels/exchange_gpu.cl \
-	kernels/exponential.cl \
-	kernels/inputs.cl \
-	kernels/lanes.cl \
-	kernels/learning.cl \
-	kernels/lessons.cl \
-	kernels/owner.cl \
+	kernels/cells/cell.cl \
+	kernels/cells/compartments.cl \
+	kernels/cells/forests.cl \
+	kernels/cells/points.cl \
+	kernels/cells/solver.cl \
+	kernels/cells/tile.cl \
+	kernels/events/bundles.cl \
+	kernels/events/exchange_cpu.cl \
+	kernels/events/exchange_gpu.cl \
+	kernels/events/inputs.cl \
+	kernels/events/learning.cl \
+	kernels/events/lessons.cl \
+	kernels/events/owner.cl \
+	kernels/events/weigh.cl \
+	kernels/maths/exponential.cl \
+	kernels/maths/lanes.cl \
+	kernels/maths/random.cl \
 	kernels/prelude.cl \
 	kernels/protocol.cl \
-	kernels/random.cl \
-	kernels/rules.cl \
-	kernels/tile.cl \
-	kernels/weigh.cl \
-	kernels/wiring.cl \
-	kernels/wiring_rows.cl
+	kernels/wiring/rules.cl \
+	kernels/wiring/wiring.cl \
+	kernels/wiring/wiring_rows.cl
 EXTRA_DIST += $(KERNEL_FILES)
 nodist_libcore_la_SOURCES += kernel_files.c
 CLEANFILES += kernel_files.c

@@ -79,3 +79,9 @@ typedef int sum;
 #else
 #define STORE global const uchar *restrict
 #endif
+
+#if LOCAL_NODES
+#define NODE_SPACE local
+#else
+#define NODE_SPACE global
+#endif

@@ -57,7 +57,8 @@ typedef struct {
   uint published, published_size, timetable; /* places among the reals */
   uint seed_low, seed_high;
   uint interval, trace_width;
-  uint taps, weighed; /* how many weights are recorded, and their place among the reals */
+  uint nodes, most_nodes; /* the solvers' place among the reals, and the size of their arrays */
+  uint taps, weighed;     /* how many weights are recorded, and their place among the reals */
 
   uint until; /* the last step of this launch */
   uint epochs;
@@ -77,7 +78,25 @@ typedef struct {
 typedef struct {
   uint kind, size;
   uint first_block, stride, blocks;
+  /* For a part of cables: where their Forest is among the words, else NONE; the node of its first
+   * element; and its blocks in each forest. */
+  uint forest, first_node, span;
 } TileHead;
+
+/* The trees of 1 << breadth_bits cells, which are solved together. A node of one is followed by the
+ * same node of the others. A tile for each of its `members` follows the one before. */
+typedef struct {
+  uint members, breadth_bits;
+  uint first_branch_point, nodes;
+  uint conductances;        /* among the reals: by node, to its parent */
+  uint rounds, round_count; /* among the words: where each round's eliminations begin, and end */
+} Forest;
+
+/* Takes out a node that has one child at most. The node itself stands for a neighbour that it
+ * lacks. */
+typedef struct {
+  uint node, parent, child;
+} Elimination;
 
 /* An owner stops between epochs whenever it cannot go on, and a later launch resumes from here. */
 typedef struct {
@@ -148,7 +167,10 @@ typedef struct {
   uint profile,
       profile_size; /* squared distances, each with the share kept from there on, of 2^32 */
 
-  uint kind, projection, seed_low, seed_high;
+  uint sites, site_count, per_cell; /* shares of 2^32, each with the element from there on */
+  uint unused;
+
+  uint kind, stream, seed_low, seed_high;
   uint sources, targets;
   uint amount; /* a degree, or the length of a stretch */
   uint gap_scale, gap_shift;

@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	lib/base/error.c lib/base/error.h \
 	lib/base/hdf5.h \
 	lib/base/suggest.c lib/base/suggest.h \
+	lib/graph/cable.h \
 	lib/graph/dimension.c lib/graph/dimension.h \
 	lib/graph/distribution.c lib/graph/distribution.h \
 	lib/graph/expr.c lib/graph/expr.h \

@@ -9,7 +9,7 @@ static const Prototype *prototype_at(Attacher *attacher, const Component *compon
   const Prototype *host = site.population->prototype;
   if (!prototype)
     prototype = prototype_new(attacher->document, component,
-                              (Setting){host->root->parent, host, site.instance, NULL}, error);
+                              (Setting){host->root->parent, host, .site = site.instance}, error);
   g_hash_table_insert(attacher->prototypes, g_steal_pointer(&key), (void *)prototype);
   return prototype;
 }
@@ -56,7 +56,7 @@ Attached *attach(Attacher *attacher, const Component *component, Place site,
                        .host = site.population->group,
                        .cells = cells};
   Attached *attached = ARENA_NEW(document->arena, Attached, 1);
-  *attached = (Attached){graph_add_group(document->graph, shape, error), prototype, slot};
+  *attached = (Attached){graph_add_group(document->graph, shape, error), prototype, slot, NULL};
   if (!attached->group || !bind_contributions(document, attached, error))
     return NULL;
   const Node *post = type_port(component->type, "post", "in");

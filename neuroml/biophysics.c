@@ -1,47 +1,25 @@
 #include "neuroml/biophysics.h"
 
+#include "neuroml/cable/morphology.h"
 #include "neuroml/variables.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { DEEPEST_GROUP = 100 };
+
+const Quantity membrane_current = {QUANTITY_DERIVED, .name = "iMembrane",
+                                   .measure = {{{[CURRENT] = 1}}, false}};
 
 static bool is_cell(const Type *type) {
   return type_is(type, "cell") && type_member(type, "Child", "morphology");
 }
 
-static const Component *morphology_of(const Component *component) {
+const Component *biophysics_morphology(const Component *component) {
   return is_cell(component->type) ? component_child(component, "morphology") : NULL;
 }
 
-static bool check_uniform(const Component *component, GError **error) {
-  if (component_child(component, "variableParameter"))
-    return FAIL_UNSUPPORTED(error, component->node->at, "<%s> is not supported yet",
-                            component->node->tag);
-  FOR_EACH (const ChildComponent, child, component->children)
-    if (!check_uniform(child->component, error))
-      return false;
-  return true;
-}
-
-bool biophysics_check(const Component *component, GError **error) {
-  const Component *morphology = morphology_of(component);
-  if (!morphology)
-    return true;
-  unsigned segments = 0;
-  FOR_EACH (const ChildComponent, child, morphology->children)
-    segments += type_is(child->component->type, "segment");
-  if (segments != 1)
-    return FAIL_UNSUPPORTED(error, component->node->at,
-                            "the cell '%s' has %u segments; multi-compartment cells are not "
-                            "supported yet",
-                            component->id, segments);
-  return check_uniform(component, error);
-}
-
 bool biophysics_has_segment(const Component *component, uint32_t segment) {
-  const Component *morphology = segment != 0 ? morphology_of(component) : NULL;
+  const Component *morphology = segment != 0 ? biophysics_morphology(component) : NULL;
   const Component *only = morphology ? component_child(morphology, "segments") : NULL;
   return segment == 0 || (only && only->id && strtoul(only->id, NULL, 10) == segment);
 }
@@ -76,15 +54,15 @@ static void drop_unplaced(const Component *morphology, Instance *part) {
 }
 
 void biophysics_apply_groups(Instance *root) {
-  const Component *morphology = morphology_of(root->component);
+  const Component *morphology = biophysics_morphology(root->component);
   if (morphology)
     drop_unplaced(morphology, root);
 }
 
 bool biophysics_applies(const Prototype *prototype, const Instance *part) {
-  if (prototype->document->method != METHOD_AUTO || part->is_outer)
-    return false;
-  return is_cell((prototype->host ? prototype->host : prototype)->root->type);
+  const Prototype *cell = prototype->host ? prototype->host : prototype;
+  return !part->is_outer && (cell->is_compartment || (prototype->document->method == METHOD_AUTO &&
+                                                      is_cell(cell->root->type)));
 }
 
 bool biophysics_is_pool(const Prototype *prototype, const Instance *part) {
@@ -92,28 +70,25 @@ bool biophysics_is_pool(const Prototype *prototype, const Instance *part) {
 }
 
 bool biophysics_is_channel(const Prototype *prototype, const Instance *part) {
-  return prototype->document->method != METHOD_EULER && type_is(part->type, "baseIonChannel");
-}
-
-static double coordinate(const Component *point, const char *name) {
-  const Quantity *quantity = type_quantity(point->type, name);
-  return quantity ? point->values[quantity->index] * 1e-6 : 0;
+  return (prototype->is_compartment || prototype->document->method != METHOD_EULER) &&
+         type_is(part->type, "baseIonChannel");
 }
 
 const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity *quantity) {
-  if (!biophysics_applies(prototype, part) || !type_is(part->type, "segment") ||
-      !g_str_equal(quantity->name, "surfaceArea"))
+  if (!biophysics_applies(prototype, part) || !g_str_equal(quantity->name, "surfaceArea"))
     return NULL;
-  const Component *a = component_child(part->component, "proximal");
-  const Component *b = component_child(part->component, "distal");
-  if (!a || !b)
+  VariableSource area = {part, .value = 0};
+  if (prototype->is_compartment && part == prototype->root) {
+    prototype->area = prototype->sources.count;
+    return variable_add(prototype, ROLE_PARAMETER, quantity->measure.dimension, area);
+  }
+  const Component *proximal = component_child(part->component, "proximal");
+  const Component *distal = component_child(part->component, "distal");
+  if (!type_is(part->type, "segment") || !proximal || !distal)
     return NULL;
-  double length =
-      hypot(hypot(coordinate(a, "x") - coordinate(b, "x"), coordinate(a, "y") - coordinate(b, "y")),
-            coordinate(a, "z") - coordinate(b, "z"));
-  double near = coordinate(a, "diameter") / 2, far = coordinate(b, "diameter") / 2;
-  double area =
-      length == 0 ? 4 * G_PI * far * far : G_PI * (near + far) * hypot(length, near - far);
-  return variable_add(prototype, ROLE_PARAMETER, quantity->measure.dimension,
-                      (VariableSource){part, .value = area});
+  const Point a = point_read(proximal), b = point_read(distal);
+  const double length = point_distance(a, b);
+  area.value = length == 0 ? frustum_area(b.diameter, b.diameter, b.diameter)
+                           : frustum_area(length, a.diameter, b.diameter);
+  return variable_add(prototype, ROLE_PARAMETER, quantity->measure.dimension, area);
 }

@@ -3,10 +3,13 @@
 
 #include "neuroml/prototype.h"
 
-/* Refuses the cells that have no LEMS meaning: many segments, or non-uniform densities. */
-bool biophysics_check(const Component *component, GError **error);
+/* The current that leaves a compartment through its membrane, which no type declares. */
+extern const Quantity membrane_current;
 
-/* Whether a connection or a path may name this segment of the component. */
+/* NULL unless the component is such a cell, and has one. */
+const Component *biophysics_morphology(const Component *component);
+
+/* Whether a connection or a path may name this segment of a component that has one at most. */
 bool biophysics_has_segment(const Component *component, uint32_t segment);
 
 /* Drops the parts that are placed on a segment group that leaves out the cell's segment. */
@@ -20,5 +23,6 @@ bool biophysics_is_pool(const Prototype *prototype, const Instance *part);
 /* Whether the part is a channel, whose opening stays as it is while the voltage is solved for. */
 bool biophysics_is_channel(const Prototype *prototype, const Instance *part);
 
-/* A segment's area as a frustum, where NEURON's rule applies. NULL for any other quantity. */
+/* A compartment's area, or a segment's as a frustum where NEURON's rule applies. NULL for any other
+ * quantity. */
 const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity *quantity);

@@ -46,7 +46,10 @@ static bool takes_attribute(const Type *type, const char *name, Suggestion *near
       return true;
     suggest(near, declared);
   }
-  return has_word(descriptive_attributes, name);
+  /* The schema lets these be placed on a segment, which their LEMS types do not say. */
+  const bool is_placed =
+      type_is(type, "baseChannelDensity") || type_is(type, "baseChannelPopulation");
+  return has_word(descriptive_attributes, name) || (is_placed && g_str_equal(name, "segment"));
 }
 
 /* Like jLEMS, this lets a stray attribute pass, unless it looks like one that is missing. */
@@ -85,11 +88,12 @@ static bool read_value(Document *document, const Component *component, const Qua
                         error);
 }
 
-static bool read_values(Document *document, Component *component, GError **error) {
+static bool read_values(Document *document, Component *component, const Quantity *unset,
+                        GError **error) {
   double *values = ARENA_NEW(document->arena, double, component->type->quantities.count);
   component->values = values;
   FOR_EACH (const Quantity, quantity, component->type->quantities)
-    if (quantity->kind <= QUANTITY_CONSTANT &&
+    if (quantity->kind <= QUANTITY_CONSTANT && quantity != unset &&
         !read_value(document, component, quantity, &values[quantity->index], error))
       return false;
   return true;
@@ -153,7 +157,7 @@ static bool read_component(Document *document, Component *component, const Type 
                          : type_named(document, type_name_of(node, parent), node->at, error);
   component->type = type;
   return type && check_attributes(document, component, error) &&
-         read_values(document, component, error) && read_children(document, component, error);
+         read_values(document, component, NULL, error) && read_children(document, component, error);
 }
 
 static const Component *resolve(Document *document, const Node *node, const Type *parent,
@@ -185,6 +189,13 @@ const Component *component_named(Document *document, const char *id, Position at
   suggest_keys(&near, document->component_nodes);
   error_set(error, ERROR_MODEL, at, "there is no component '%s'%s", id, near.hint);
   return NULL;
+}
+
+const Component *component_as(Document *document, const Component *component, const Type *type,
+                              const Quantity *unset, GError **error) {
+  Component *other = ARENA_NEW(document->arena, Component, 1);
+  *other = (Component){component->node, type, component->id, .base = component->base};
+  return read_values(document, other, unset, error) ? other : NULL;
 }
 
 const Component *component_bare(Document *document, const char *type, Position at, GError **error) {

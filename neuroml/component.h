@@ -27,6 +27,15 @@ const Component *component_named(Document *document, const char *id, Position at
 /* A component of `type` with no attributes, as if written at `at`. */
 const Component *component_bare(Document *document, const char *type, Position at, GError **error);
 
+/* The same element with no children, as a `type` that also has the parameter `unset`. */
+const Component *component_as(Document *document, const Component *component, const Type *type,
+                              const Quantity *unset, GError **error);
+
+/* The value of a parameter that its type is known to have. */
+static inline double component_value(const Component *component, const char *name) {
+  return component->values[type_quantity(component->type, name)->index];
+}
+
 /* An attribute, its own or inherited, or NULL. */
 const char *component_get(const Component *component, const char *name);
 

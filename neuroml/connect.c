@@ -2,18 +2,12 @@
 
 #include "neuroml/attach.h"
 #include "neuroml/biophysics.h"
+#include "neuroml/cable/split.h"
 #include "neuroml/formula.h"
 #include "neuroml/rules.h"
 #include "neuroml/structure.h"
 
 #include <string.h>
-
-/* A table of rows, with what its names stand for. The cells in `join` are not used. */
-typedef struct {
-  RowTable *table;
-  Join join;
-  const char *name;
-} Wiring;
 
 typedef struct {
   Attacher attacher;
@@ -28,19 +22,14 @@ static Position position_of(const RowTable *table, size_t row) {
 static const uint32_t *read_cells(Graph *graph, const RowTable *table, bool is_post,
                                   const Population *population, GError **error) {
   uint32_t *cells = graph_array(graph, table->count, sizeof *cells, "connections", error);
-  const bool by_position = is_post ? table->post.by_position : table->pre.by_position;
   for (size_t i = 0; cells && i < table->count; i++) {
-    const RowEnd end = is_post ? table->rows[i].post : table->rows[i].pre;
-    cells[i] = end.cell;
-    if (!population_position(population, by_position, &cells[i]))
-      error_set(error, ERROR_MODEL, position_of(table, i), "%u is not one of the %u cells of '%s'",
-                end.cell, population->group->count, population->group->name);
-    else if (!biophysics_has_segment(population->prototype->root->component, end.segment))
-      error_set(error, ERROR_MODEL, position_of(table, i), "the cells of '%s' have no segment %u",
-                population->group->name, end.segment);
-    else
-      continue;
-    return NULL;
+    const uint32_t segment = is_post ? table->rows[i].post.segment : table->rows[i].pre.segment;
+    if (!row_end_position(table, &table->rows[i], is_post, population, &cells[i], error) ||
+        !(population->detailed ||
+          biophysics_has_segment(population->prototype->root->component, segment) ||
+          FAIL_MODEL(error, position_of(table, i), "the cells of '%s' have no segment %u",
+                     population->group->name, segment)))
+      return NULL;
   }
   return cells;
 }
@@ -96,6 +85,15 @@ static bool assign(Document *document, const Wiring *wiring, Group *group, const
   return true;
 }
 
+static bool keep_origins(Graph *graph, const RowTable *table, bool is_post, Attached *attached,
+                         GError **error) {
+  Origin *origins = graph_array(graph, table->count, sizeof *origins, "connections", error);
+  for (size_t i = 0; origins && i < table->count; i++)
+    origins[i] = (Origin){is_post ? table->rows[i].post.segment : table->rows[i].pre.segment,
+                          table->rows[i].order};
+  return (attached->origins = origins) != NULL;
+}
+
 static Attached *attach_end(Connector *connector, const Wiring *wiring, bool is_post,
                             GError **error) {
   Document *document = connector->document;
@@ -108,6 +106,8 @@ static Attached *attach_end(Connector *connector, const Wiring *wiring, bool is_
                      join->destination, cells, (uint32_t)table->count, table->at, error)
             : NULL;
   bool ok = attached &&
+            (!site.population->detailed ||
+             keep_origins(document->graph, table, is_post, attached, error)) &&
             (!table->has_weights || set_weights(document->graph, table, attached, error)) &&
             assign(document, wiring, attached->group, attached->prototype->root, NULL, error) &&
             (table->kind == ROWS_PAIRS || attach_peer(document, attached, NULL, error));
@@ -160,7 +160,7 @@ static bool connect_events(Connector *connector, const Wiring *wiring, GError **
   return true;
 }
 
-static bool connect_wiring(Connector *connector, const Wiring *wiring, GError **error) {
+static bool connect_piece(Connector *connector, const Wiring *wiring, GError **error) {
   RowTable *table = wiring->table;
   bool ok = table->kind == ROWS_PAIRS    ? connect_pairs(connector, wiring, error)
             : table->kind == ROWS_EVENTS ? connect_events(connector, wiring, error)
@@ -171,13 +171,26 @@ static bool connect_wiring(Connector *connector, const Wiring *wiring, GError **
   return ok;
 }
 
+static bool connect_wiring(Connector *connector, const Wiring *wiring, GError **error) {
+  const Population *from = wiring->join.from.population, *to = wiring->join.to.population;
+  List pieces = {0};
+  if (!to->detailed && !(from && from->detailed))
+    return connect_piece(connector, wiring, error);
+  if (!wiring_split(connector->document, wiring, &pieces, error))
+    return false;
+  FOR_EACH (const Wiring, piece, pieces)
+    if (!connect_piece(connector, piece, error))
+      return false;
+  return true;
+}
+
 static bool resolve_end(Document *document, Instance *scope, const TableEnd *end, Position at,
                         Place *place, const Component **component, GError **error) {
   if (!end->population)
     return FAIL_MODEL(error, at, "a cell must be given as population[index]");
   if (!place_search(scope, end->population, at, place, error))
     return false;
-  Population *population = place->population ? place->population : place->instance->population;
+  Population *population = place_population(place);
   if (!population)
     return FAIL_MODEL(error, at, "'%s' is not a population", end->population);
   *place = place_of_cell(population, 0);
@@ -235,7 +248,8 @@ static bool add_join(const Join *join, void *connector, GError **error) {
   const Position at = join->base->component->node->at;
   if (!join->from.population || !join->to.population || join->from.attached || join->to.attached)
     return FAIL_UNSUPPORTED(error, at, "a connection must join cells or parts of them");
-  const Row row = {{join->from.cell, 0}, {join->to.cell, 0}, 1, join->delay, at.line};
+  const Row row = {
+      {join->from.cell, 0, 0.5F}, {join->to.cell, 0, 0.5F}, 1, join->delay, .line = at.line};
   return row_table_append(wiring_for(connector, join)->table, row, error);
 }
 

@@ -52,33 +52,18 @@ static bool locate(Document *document, Population *population, GError **error) {
 typedef struct {
   const Document *document;
   const Expr *formula;
-  double distance; /* in micrometres */
+
   Position at;
   GError *error;
 } Chance;
 
-static double evaluate(Chance *chance, const Expr *expr) {
-  double operands[3] = {0};
-  for (int i = 0; i < 3 && expr->operand[i]; i++)
-    operands[i] = evaluate(chance, expr->operand[i]);
-  if (expr->op == OP_LITERAL)
-    return expr->value;
-  if (expr->op >= OP_ADD)
-    return op_apply(expr->op, operands);
-  if (expr->op != OP_VARIABLE || !g_str_equal(formula_name(chance->document, expr), "distance"))
-    error_set(&chance->error, ERROR_MODEL, chance->at,
-              "the probability can depend only on 'distance', in micrometres");
-  return chance->distance;
-}
-
 static double chance_at(double nanometres, void *user) {
   Chance *chance = user;
-  chance->distance = nanometres / nanometres_in_a_micrometre;
-  const double value = evaluate(chance, chance->formula);
-  if (isnan(value))
-    error_set(&chance->error, ERROR_MODEL, chance->at,
-              "the probability is not a number at the distance %g", chance->distance);
-  return chance->error ? 0 : CLAMP(value, 0, 1);
+  double value = 0;
+  const bool ok =
+      formula_at(chance->document, chance->formula, "distance",
+                 nanometres / nanometres_in_a_micrometre, chance->at, &value, &chance->error);
+  return ok ? CLAMP(value, 0, 1) : 0;
 }
 
 bool distance_rule_read(Document *document, const Component *pattern, Population *pre,

@@ -23,8 +23,9 @@ typedef struct {
   GHashTable *types;    /* Type, by name, once it is used */
   GHashTable *resolved; /* Component, by its Node */
   GHashTable *row_tables;
-  Node open_instance; /* stands for the <instance> that is being read */
-  ExprPool *formulas; /* parsed expressions, whose variables index `names` */
+  uint32_t rows_split; /* so far */
+  Node open_instance;  /* stands for the <instance> that is being read */
+  ExprPool *formulas;  /* parsed expressions, whose variables index `names` */
   List names;
   GHashTable *name_indices;
 

@@ -91,9 +91,9 @@ static void write_relays(Prototype *prototype, Instance *part, void *block) {
 }
 
 static Scheme scheme_of(const Prototype *prototype, const Instance *part) {
-  if (biophysics_applies(prototype, part))
-    return SCHEME_CAPPED;
-  return prototype->document->method == METHOD_EXACT ? SCHEME_EXACT : SCHEME_EULER;
+  if (prototype->document->method == METHOD_EXACT)
+    return SCHEME_EXACT;
+  return biophysics_applies(prototype, part) ? SCHEME_CAPPED : SCHEME_EULER;
 }
 
 static Statement *add_integration(Prototype *prototype, Scheme scheme, List *block) {
@@ -233,12 +233,33 @@ static void write_gate(Prototype *prototype, Instance *part, void *block) {
     write_update(prototype, part, block);
 }
 
+static void write_voltage(Prototype *prototype, List *block) {
+  Instance *cell = prototype->root;
+  Statement *statement =
+      add_integration(prototype, prototype->is_compartment ? SCHEME_CABLE : SCHEME_IMPLICIT, block);
+  add_flows(prototype, cell, statement);
+  if (!prototype->is_compartment)
+    return;
+  const Quantity *capacitance = type_quantity(cell->type, "totCap");
+  if (!capacitance || statement->body.count != 1) {
+    error_set(
+        &prototype->error, ERROR_UNSUPPORTED, cell->component->node->at,
+        "a cell of several compartments needs 'totCap', and the voltage as its one derivative");
+    return;
+  }
+  statement->value = cell->quantities[capacitance->index];
+  statement->source = prototype->current =
+      variable_add(prototype, ROLE_DERIVED, membrane_current.measure.dimension,
+                   (VariableSource){cell, &membrane_current, .value = 0})
+          ->index;
+}
+
 /* The step of a cell exported to NEURON: currents move the voltage and the pools, and then the
  * gates follow those. A channel's opening dates from before its gates last moved. */
 static void write_biophysical_step(Prototype *prototype, List *block) {
   Instance *cell = prototype->root;
   write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);
-  add_flows(prototype, cell, add_integration(prototype, SCHEME_IMPLICIT, block));
+  write_voltage(prototype, block);
   write_tree(prototype, cell, write_pool, block);
   write_derived(prototype, cell, REACH_TREE, QUANTITY_DERIVED, block);
   write_tree(prototype, cell, write_gate, block);

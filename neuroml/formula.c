@@ -2,6 +2,7 @@
 
 #include "lib/base/suggest.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { DEEPEST_NESTING = 200, LONGEST_FORMULA = 100000 };
@@ -252,4 +253,30 @@ const Expr *formula_of(Document *document, const Node *node, const char *name, b
                        GError **error) {
   const char *text = node_require(node, name, error);
   return text ? formula_parse(document, text, is_condition, node->at, error) : NULL;
+}
+
+/* Sets `*stranger` to whatever else the formula reads. */
+static double value_at(const Document *document, const Expr *expr, const char *name,
+                       double argument, const char **stranger) {
+  double operands[3] = {0};
+  for (int i = 0; i < 3 && expr->operand[i]; i++)
+    operands[i] = value_at(document, expr->operand[i], name, argument, stranger);
+  if (expr->op == OP_LITERAL)
+    return expr->value;
+  if (expr->op >= OP_ADD)
+    return op_apply(expr->op, operands);
+  const char *read = expr->op == OP_VARIABLE ? formula_name(document, expr) : "a random number";
+  *stranger = g_str_equal(read, name) ? *stranger : read;
+  return argument;
+}
+
+bool formula_at(const Document *document, const Expr *formula, const char *name, double argument,
+                Position at, double *value, GError **error) {
+  const char *stranger = NULL;
+  *value = value_at(document, formula, name, argument, &stranger);
+  if (stranger)
+    return FAIL_MODEL(error, at, "the expression can depend only on '%s', not on '%s'", name,
+                      stranger);
+  return !isnan(*value) ||
+         FAIL_MODEL(error, at, "the expression is not a number where %s is %g", name, argument);
 }

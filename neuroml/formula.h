@@ -12,6 +12,10 @@ const Expr *formula_parse(Document *document, const char *text, bool is_conditio
 const Expr *formula_of(Document *document, const Node *node, const char *name, bool is_condition,
                        GError **error);
 
+/* The value of a formula in the one plain number `name`. It is an error if that is not a number. */
+bool formula_at(const Document *document, const Expr *formula, const char *name, double argument,
+                Position at, double *value, GError **error);
+
 static inline const char *formula_name(const Document *document, const Expr *variable) {
   return document->names.items[variable->index];
 }

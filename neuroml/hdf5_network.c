@@ -67,26 +67,43 @@ static int find_column(const Columns *columns, const char *names) {
   return -1;
 }
 
-enum { PRE_CELL, PRE_SEGMENT, POST_CELL, POST_SEGMENT, WEIGHT, DELAY, X, Y, Z, FIELDS };
+enum {
+  PRE_CELL,
+  PRE_SEGMENT,
+  POST_CELL,
+  POST_SEGMENT,
+  WEIGHT,
+  DELAY,
+  PRE_FRACTION,
+  POST_FRACTION,
+  X,
+  Y,
+  Z,
+  FIELDS
+};
 
 static bool add_row(const Reader *reader, RowTable *table, const int column[FIELDS],
                     const double *stored) {
-  double value[FIELDS] = {[POST_CELL] = (double)table->count, [WEIGHT] = 1};
+  double value[FIELDS] = {[POST_CELL] = (double)table->count,
+                          [WEIGHT] = 1,
+                          [PRE_FRACTION] = 0.5,
+                          [POST_FRACTION] = 0.5};
   if (column[X] >= 0 && column[Y] >= 0 && column[Z] >= 0)
     row_table_locate(reader->document, table,
                      (double[]){stored[column[X]], stored[column[Y]], stored[column[Z]]});
   for (int i = 0; i < X; i++) {
     value[i] = column[i] < 0 ? value[i] : stored[column[i]];
-    if (!isfinite(value[i]) ||
+    if (!isfinite(value[i]) || (i >= PRE_FRACTION && (value[i] < 0 || value[i] > 1)) ||
         (i < WEIGHT && !(value[i] >= 0 && value[i] < UINT32_MAX && value[i] == floor(value[i]))))
       return FAIL_MODEL(reader->error, reader->at, "row %zu of a table holds the value %g",
                         table->count, value[i]);
   }
-  const Row row = {{(uint32_t)value[PRE_CELL], (uint32_t)value[PRE_SEGMENT]},
-                   {(uint32_t)value[POST_CELL], (uint32_t)value[POST_SEGMENT]},
-                   value[WEIGHT],
-                   value[DELAY] / 1000,
-                   0};
+  const Row row = {
+      {(uint32_t)value[PRE_CELL], (uint32_t)value[PRE_SEGMENT], (float)value[PRE_FRACTION]},
+      {(uint32_t)value[POST_CELL], (uint32_t)value[POST_SEGMENT], (float)value[POST_FRACTION]},
+      value[WEIGHT],
+      value[DELAY] / 1000,
+      .line = 0};
   return row_table_append(table, row, reader->error);
 }
 
@@ -130,6 +147,8 @@ static bool read_table(const Reader *reader, hid_t group, Node *parent, RowTable
       find_column(&columns, "post_segment_id segment_id"),
       find_column(&columns, "weight"),
       find_column(&columns, "delay"),
+      find_column(&columns, "pre_fraction_along"),
+      find_column(&columns, "post_fraction_along fraction_along"),
       find_column(&columns, "x"),
       find_column(&columns, "y"),
       find_column(&columns, "z")};

@@ -2,6 +2,12 @@ libcore_la_SOURCES += \
 	neuroml/actions.c neuroml/actions.h \
 	neuroml/attach.c neuroml/attach.h \
 	neuroml/biophysics.c neuroml/biophysics.h \
+	neuroml/cable/anatomy.c neuroml/cable/anatomy.h \
+	neuroml/cable/detailed.c neuroml/cable/detailed.h \
+	neuroml/cable/gradient.c neuroml/cable/gradient.h \
+	neuroml/cable/morphology.c neuroml/cable/morphology.h \
+	neuroml/cable/sections.c neuroml/cable/sections.h \
+	neuroml/cable/split.c neuroml/cable/split.h \
 	neuroml/component.c neuroml/component.h \
 	neuroml/connect.c neuroml/connect.h \
 	neuroml/distance.c neuroml/distance.h \

@@ -1,12 +1,13 @@
 #include "neuroml/network.h"
 
+#include "neuroml/cable/detailed.h"
 #include "neuroml/connect.h"
 #include "neuroml/formula.h"
 #include "neuroml/variation.h"
 
 typedef struct {
   Document *document;
-  GHashTable *prototypes; /* of cells, by component and surroundings */
+  GHashTable *prototypes; /* of cells, or their anatomies, by component and surroundings */
 } Network;
 
 static const Node *multiple_of(const Type *type) {
@@ -53,12 +54,17 @@ static Population *add_population(Network *network, Instance *holder, const Comp
           : NULL;
   g_autofree char *key =
       g_strdup_printf("%p %p %p", (const void *)member, (const void *)outer, (const void *)varied);
-  const Prototype *prototype = g_hash_table_lookup(network->prototypes, key);
-  if (!prototype &&
-      !(prototype = prototype_new(document, member, (Setting){outer, .population = varied}, error)))
+  const bool is_detailed = anatomy_is_needed(document, member);
+  const void *built = g_hash_table_lookup(network->prototypes, key);
+  if (!built && is_detailed)
+    built = anatomy_new(document, member, outer, error);
+  else if (!built)
+    built = prototype_new(document, member, (Setting){outer, .population = varied}, error);
+  if (!built)
     return NULL;
-  g_hash_table_insert(network->prototypes, g_steal_pointer(&key), (void *)prototype);
-  return population_new(document, holder, prototype, count, error);
+  g_hash_table_insert(network->prototypes, g_steal_pointer(&key), (void *)built);
+  return is_detailed ? detailed_new(document, holder, built, count, error)
+                     : population_new(document, holder, built, count, error);
 }
 
 static bool read_ids(Document *document, Population *population, const RowTable *table,
@@ -98,6 +104,9 @@ static bool add_standard_population(Network *network, Instance *holder, GError *
 
 static bool assign_each(Document *document, Population *population, const Node *assign,
                         GError **error) {
+  if (population->detailed)
+    return FAIL_UNSUPPORTED(error, assign->at,
+                            "nothing can be assigned to a cell of several compartments");
   const Instance *cell = population->prototype->root;
   const Quantity *quantity = assigned_quantity(cell->type, assign, error);
   const Expr *formula = quantity ? formula_of(document, assign, "value", false, error) : NULL;

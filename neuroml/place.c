@@ -2,6 +2,7 @@
 
 #include "lib/base/suggest.h"
 #include "neuroml/biophysics.h"
+#include "neuroml/cable/detailed.h"
 
 #include <string.h>
 
@@ -41,10 +42,21 @@ bool population_position(const Population *population, bool by_position, uint32_
   return true;
 }
 
+Place place_in_cell(Population *population, uint32_t cell) {
+  const Detailed *detailed = population->detailed;
+  return detailed ? detailed_place(detailed, cell, detailed->anatomy->soma)
+                  : place_of_cell(population, cell);
+}
+
+Population *place_population(const Place *place) {
+  Population *population = place->population ? place->population : place->instance->population;
+  return population && population->detailed ? population->detailed->whole : population;
+}
+
 Place place_of(Instance *instance) {
   Population *population = instance->population;
   if (population && population->is_holder)
-    return place_of_cell(population, 0);
+    return place_in_cell(population, 0);
   return (Place){.instance = instance};
 }
 
@@ -59,10 +71,11 @@ static bool is_cell_root(const Place *place) {
 
 static bool step_up(Place *place) {
   if (place->attached && place->instance == place->attached->prototype->root)
-    *place = (Place){place->attached->prototype->site, place->population, place->cell, NULL, 0};
+    *place = (Place){place->attached->prototype->site, place->population, .cell = place->cell};
   else if (is_cell_root(place))
-    *place = (Place){.instance = place->population->is_holder ? place->population->holder->parent
-                                                              : place->population->holder};
+    *place =
+        (Place){.instance = place_population(place)->is_holder ? place->population->holder->parent
+                                                               : place->population->holder};
   else
     place->instance = place->instance->parent;
   return place->instance != NULL;
@@ -72,8 +85,26 @@ static bool step_to_cell(Place *place, uint32_t cell, bool by_position) {
   Population *population = place->instance->population;
   if (!population || !population_position(population, by_position, &cell))
     return false;
-  *place = place_of_cell(population, cell);
+  *place = place_in_cell(population, cell);
   return true;
+}
+
+static bool step_to_compartment(Place *place, uint32_t compartment, uint32_t segment) {
+  const Detailed *detailed = is_cell_root(place) ? place->population->detailed : NULL;
+  if (!detailed || compartment >= detailed->cable->compartment_count)
+    return false;
+  *place = detailed_place(detailed, detailed_cell(place->population, place->cell), compartment);
+  place->segment = segment;
+  return true;
+}
+
+static bool step_to_segment(Place *place, uint32_t segment) {
+  const Detailed *detailed = place->population->detailed;
+  uint32_t compartment = 0;
+  if (!detailed)
+    return biophysics_has_segment(place->instance->component, segment);
+  return detailed_locate(detailed, segment, 0.5, &compartment) &&
+         step_to_compartment(place, compartment, segment);
 }
 
 static bool step_to_listed(Place *place, const char *slot, uint32_t index) {
@@ -86,27 +117,77 @@ static bool step_to_listed(Place *place, const char *slot, uint32_t index) {
   return false;
 }
 
-/* "id" is the first attached instance of a component, and "slot:id:n" the one after n others. */
-static bool step_to_attached(Place *place, const char *step) {
-  g_auto(GStrv) words = g_strsplit(step, ":", 3);
-  const bool is_counted = g_strv_length(words) == 3;
-  uint32_t skip = 0;
-  if (!place->population || place->attached ||
-      (is_counted && !read_index(words[2], strlen(words[2]), &skip)))
-    return false;
+typedef struct {
+  const char *slot, *id; /* any slot if NULL */
+  uint32_t skip;
+} Wanted;
+
+static bool is_wanted(const Attached *attached, const Wanted *wanted) {
+  return g_strcmp0(attached->group->name, wanted->id) == 0 &&
+         (!wanted->slot || g_str_equal(attached->slot, wanted->slot));
+}
+
+static Place place_of_element(Population *population, const Attached *attached, uint32_t element) {
+  return (Place){attached->prototype->root,
+                 population,
+                 attached->group->cells[element],
+                 attached,
+                 element,
+                 NO_NODE};
+}
+
+static bool find_on_element(Place *place, Wanted wanted) {
   FOR_EACH (const Attached, attached, place->population->attached) {
-    if (attached->prototype->site != place->instance ||
-        g_strcmp0(attached->group->name, is_counted ? words[1] : step) != 0 ||
-        (is_counted && !g_str_equal(attached->slot, words[0])))
+    if (attached->prototype->site != place->instance || !is_wanted(attached, &wanted))
       continue;
     for (uint32_t i = 0; i < attached->group->count; i++) {
-      if (attached->group->cells[i] == place->cell && skip-- == 0) {
-        *place = (Place){attached->prototype->root, place->population, place->cell, attached, i};
+      if (attached->group->cells[i] == place->cell && wanted.skip-- == 0) {
+        *place = place_of_element(place->population, attached, i);
         return true;
       }
     }
   }
   return false;
+}
+
+static int compare_orders(const void *a, const void *b) {
+  const Place *first = a, *second = b;
+  return first->attached->origins[first->element].order <
+                 second->attached->origins[second->element].order
+             ? -1
+             : 1;
+}
+
+/* What was listed on a segment may lie in any of the compartments that it runs through. */
+static bool find_on_segment(Place *place, Wanted wanted) {
+  g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Place));
+  const uint32_t cell = detailed_cell(place->population, place->cell);
+  FOR_EACH (Population, membrane, place->population->detailed->membranes) {
+    FOR_EACH (const Attached, attached, membrane->attached) {
+      for (uint32_t i = 0; attached->origins && i < attached->group->count; i++) {
+        const Place each = place_of_element(membrane, attached, i);
+        if (attached->origins[i].segment == place->segment &&
+            detailed_cell(membrane, each.cell) == cell && is_wanted(attached, &wanted))
+          g_array_append_val(found, each);
+      }
+    }
+  }
+  g_array_sort(found, compare_orders);
+  if (wanted.skip < found->len)
+    *place = g_array_index(found, Place, wanted.skip);
+  return wanted.skip < found->len;
+}
+
+/* "id" is the first attached instance of a component, and "slot:id:n" the one after n others. */
+static bool step_to_attached(Place *place, const char *step) {
+  g_auto(GStrv) words = g_strsplit(step, ":", 3);
+  const bool is_counted = g_strv_length(words) == 3;
+  Wanted wanted = {is_counted ? words[0] : NULL, is_counted ? words[1] : step, 0};
+  if (!place->population || place->attached ||
+      (is_counted && !read_index(words[2], strlen(words[2]), &wanted.skip)))
+    return false;
+  return (place->population->detailed && is_cell_root(place) && find_on_segment(place, wanted)) ||
+         find_on_element(place, wanted);
 }
 
 static bool step_by_name(Place *place, const char *name) {
@@ -125,7 +206,7 @@ static bool step_by_name(Place *place, const char *name) {
   }
   const Component *component = place->instance->component;
   if (read_index(name, strlen(name), &number))
-    return is_cell_root(place) ? biophysics_has_segment(component, number)
+    return is_cell_root(place) ? step_to_segment(place, number)
                                : step_to_cell(place, number, false);
   /* The paths of listed cells repeat the component's id: pop/3/cell. */
   return step_to_attached(place, name) || (is_cell_root(place) && !g_strcmp0(component->id, name));
@@ -139,7 +220,8 @@ static bool take_step(Place *place, const char *step) {
   g_autofree char *name = g_strndup(step, (size_t)(bracket - step));
   if (!g_str_has_suffix(step, "]") || !read_index(bracket + 1, strlen(bracket) - 2, &index))
     return false;
-  return step_to_listed(place, name, index) ||
+  return (g_str_equal(name, "compartments") && step_to_compartment(place, index, NO_NODE)) ||
+         step_to_listed(place, name, index) ||
          (step_by_name(place, name) &&
           (step_to_cell(place, index, true) || step_to_listed(place, "", index)));
 }
@@ -220,6 +302,11 @@ bool place_variable(Document *document, Place *place, const char *path, Position
     return false;
   const Type *type = place->instance->type;
   const Quantity *quantity = type_exposed(type, name);
+  if (!quantity && is_cell_root(place) && place->population->detailed &&
+      g_str_equal(name, membrane_current.name)) {
+    *variable = place->population->prototype->current;
+    return true;
+  }
   if (quantity && !place->instance->quantities && !enter_outer(document, place, error))
     return false;
   const Expr *value = quantity ? place->instance->quantities[quantity->index] : NULL;

@@ -3,22 +3,31 @@
 
 #include "neuroml/prototype.h"
 
+typedef struct Detailed Detailed;
+
 struct Population {
   Group *group;
   const Prototype *prototype;
   Instance *holder;
-  bool is_holder;               /* the holder is itself the one cell, so paths have no index */
-  GHashTable *positions;        /* of the cells by id, where those differ */
-  uint32_t *all_cells;          /* 0, 1, 2, ..., once something is attached to each */
+  bool is_holder;        /* the holder is itself the one cell, so paths have no index */
+  GHashTable *positions; /* of the cells by id, where those differ */
+
+  Detailed *detailed;           /* of which it is the whole, or a part */
   List attached;                /* Attached */
   const double *coordinates[3]; /* by cell, in metres, where they are varied */
   const Location *locations;    /* once a rule has needed them */
 };
 
+/* Where on a cell of several compartments a list has put an element, and when. */
+typedef struct {
+  uint32_t segment, order;
+} Origin;
+
 typedef struct {
   Group *group;
   const Prototype *prototype;
   const char *slot;
+  const Origin *origins; /* by element, or NULL */
 } Attached;
 
 /* An instance above the cells, a part of a cell, or a part of something attached to a cell. */
@@ -28,14 +37,21 @@ typedef struct {
   uint32_t cell;
   const Attached *attached;
   uint32_t element;
+  uint32_t segment; /* that the path has named, or NO_NODE after a compartment */
 } Place;
 
 /* The place of `instance` itself, or of the one cell that it stands for. */
 Place place_of(Instance *instance);
 
 static inline Place place_of_cell(Population *population, uint32_t cell) {
-  return (Place){population->prototype->root, population, cell, NULL, 0};
+  return (Place){population->prototype->root, population, .cell = cell};
 }
+
+/* The same, but for a cell of many compartments its soma. */
+Place place_in_cell(Population *population, uint32_t cell);
+
+/* The population that a place is, or lies in. NULL if there is none. */
+Population *place_population(const Place *place);
 
 /* Turns a cell's id into its position, in place. False if there is no such cell. */
 bool population_position(const Population *population, bool by_position, uint32_t *cell);

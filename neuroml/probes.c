@@ -1,5 +1,7 @@
 #include "neuroml/probes.h"
 
+#include "neuroml/cable/detailed.h"
+
 #include <string.h>
 
 enum { CELLS_TRACED_BY_DEFAULT = 5 };
@@ -51,6 +53,9 @@ static uint32_t add_trace(Probes *probes, const Place *place, unsigned variable,
   if (g_hash_table_lookup_extended(probes->traces, key, NULL, &known))
     return GPOINTER_TO_UINT(known);
   const char *label = group->labels[variable];
+  List *shapes = &recording_of(probes)->shapes;
+  if (place->population->detailed && list_find(shapes, place->population->detailed->cable) < 0)
+    list_add(arena, shapes, place->population->detailed->cable);
   const Trace trace = {arena_strdup(arena, path),
                        place->population->group->name,
                        place->attached ? arena_printf(arena, "%s/%s", group->name, label) : label,
@@ -83,6 +88,15 @@ bool probe_train(Probes *probes, const char *path, const char *port, Position at
   const Node *node = type_require_port(place.instance->type, port, "out", at, error);
   if (!node)
     return false;
+  Detailed *detailed = place.population->detailed;
+  if (detailed && place.instance == place.population->prototype->root &&
+      node == type_port(place.instance->type, "spike", "out")) {
+    Population *detector = detailed_detector(
+        probes->document, detailed, detailed_compartment(place.population, place.cell), error);
+    if (!detector)
+      return false;
+    place = place_of_cell(detector, detailed_cell(place.population, place.cell));
+  }
   Arena *arena = probes->document->arena;
   const uint32_t element = element_at(&place), id = cell_id(place.population->group, place.cell);
   TrainSet single = {
@@ -104,15 +118,41 @@ bool probe_train(Probes *probes, const char *path, const char *port, Position at
 typedef struct {
   const char *index; /* "*", "3" or "3-7" */
   const char *rest;
-  bool by_position; /* "pop[3]" counts cells, where "pop/3" names one by its id */
+  bool by_position;   /* "pop[3]" counts cells, where "pop/3" names one by its id */
+  const bool *chosen; /* by compartment, in a cell that has many */
+  bool is_whole_cell; /* it names no compartment, and means the soma */
 } Pattern;
 
-static bool cell_matches(const Pattern *pattern, const Group *population, uint32_t cell) {
-  const uint32_t index = pattern->by_position ? cell : cell_id(population, cell);
+static bool index_matches(const char *range, uint32_t index) {
   char *end = NULL;
-  const uint64_t first = g_ascii_strtoull(pattern->index, &end, 10);
+  const uint64_t first = g_ascii_strtoull(range, &end, 10);
   const uint64_t last = *end == '-' ? g_ascii_strtoull(end + 1, &end, 10) : first;
-  return *pattern->index == '*' || (end != pattern->index && index >= first && index <= last);
+  return *range == '*' || (end != range && index >= first && index <= last);
+}
+
+static bool cell_matches(const Pattern *pattern, const Population *population, uint32_t element) {
+  const uint32_t cell = population->detailed ? detailed_cell(population, element) : element;
+  return (!population->detailed || pattern->chosen[detailed_compartment(population, element)]) &&
+         index_matches(pattern->index,
+                       pattern->by_position ? cell : cell_id(population->group, element));
+}
+
+/* Takes "compartments[3-7]/", a segment's id or a segment group from the front of the rest. */
+static void read_compartments(Pattern *pattern, const Detailed *detailed, bool *chosen) {
+  static const char prefix[] = "compartments[";
+  const char *slash = strchr(pattern->rest, '/');
+  g_autofree char *step = g_strndup(pattern->rest, slash ? (size_t)(slash - pattern->rest) : 0);
+  uint32_t segment = 0, compartment = detailed->anatomy->soma;
+  pattern->chosen = chosen;
+  if (g_str_has_prefix(step, prefix))
+    for (uint32_t i = 0; i < detailed->cable->compartment_count; i++)
+      chosen[i] = index_matches(step + strlen(prefix), i);
+  else if (!anatomy_choose(detailed->anatomy, step, NOWHERE, chosen, NULL)) {
+    pattern->is_whole_cell = !count_parse(step, "", NOWHERE, &segment, NULL) ||
+                             !detailed_locate(detailed, segment, 0.5, &compartment);
+    chosen[compartment] = true;
+  }
+  pattern->rest = pattern->is_whole_cell ? pattern->rest : slash + 1;
 }
 
 static bool name_matches(const char *pattern, size_t length, const char *name) {
@@ -122,7 +162,7 @@ static bool name_matches(const char *pattern, size_t length, const char *name) {
 
 /* Reads "pop[3]/v", "pop/3/cell/v" or, for all cells, "pop/v". */
 static bool read_pattern(const char *text, const Population *population, Pattern *pattern) {
-  *pattern = (Pattern){"*", text, true};
+  *pattern = (Pattern){"*", text, .by_position = true};
   const char *name = population->group->name, *end = text;
   if (!population->holder->parent && population->is_holder)
     return true;
@@ -136,28 +176,35 @@ static bool read_pattern(const char *text, const Population *population, Pattern
   const char *after_index = strchr(end + 1, '/');
   const char *after_id = after_index ? strchr(after_index + 1, '/') : NULL;
   if (*end == '[' && after_index)
-    *pattern = (Pattern){end + 1, after_index + 1, true};
+    *pattern = (Pattern){end + 1, after_index + 1, .by_position = true};
   else if (after_id && name_matches(after_index + 1, (size_t)(after_id - after_index - 1),
                                     population->prototype->root->component->id))
-    *pattern = (Pattern){end + 1, after_id + 1, false};
+    *pattern = (Pattern){end + 1, after_id + 1, .by_position = false};
   return true;
 }
 
 static char *path_at(const Place *place, const char *rest) {
-  const Population *population = place->population;
+  const Population *population = place_population(place);
   const Group *group = population->group;
+  const uint32_t cell =
+      population->detailed ? detailed_cell(place->population, place->cell) : place->cell;
   if (population->is_holder)
     return population->holder->parent ? g_strdup_printf("%s/%s", group->name, rest)
                                       : g_strdup(rest);
   if (population->positions)
-    return g_strdup_printf("%s/%u/%s/%s", group->name, cell_id(group, place->cell),
+    return g_strdup_printf("%s/%u/%s/%s", group->name, cell_id(group, cell),
                            population->prototype->root->component->id, rest);
-  return g_strdup_printf("%s[%u]/%s", population->holder->parent ? group->name : "", place->cell,
-                         rest);
+  return g_strdup_printf("%s[%u]/%s", population->holder->parent ? group->name : "", cell, rest);
 }
 
-static void add_at(Probes *probes, const Place *place, unsigned variable, const char *rest) {
-  g_autofree char *path = path_at(place, rest);
+static void add_at(Probes *probes, const Place *place, unsigned variable, const char *rest,
+                   bool is_whole_cell) {
+  g_autofree char *within =
+      is_whole_cell || !place->population->detailed
+          ? g_strdup(rest)
+          : g_strdup_printf("compartments[%u]/%s",
+                            detailed_compartment(place->population, place->cell), rest);
+  g_autofree char *path = path_at(place, within);
   add_trace(probes, place, variable, path);
 }
 
@@ -170,8 +217,8 @@ static size_t match_cells(Probes *probes, Population *population, const Pattern 
       continue;
     for (uint32_t cell = 0; cell < group->count; cell++) {
       const Place place = place_of_cell(population, cell);
-      if (cell_matches(pattern, group, cell) && ++matches)
-        add_at(probes, &place, source_index, label);
+      if (cell_matches(pattern, population, cell) && ++matches)
+        add_at(probes, &place, source_index, label, pattern->is_whole_cell);
     }
   }
   return matches;
@@ -183,8 +230,9 @@ static size_t match_attached(Probes *probes, Population *population, const Attac
   const Group *group = attached->group;
   size_t matches = 0;
   for (uint32_t i = 0; i < group->count; i++) {
-    const Place place = {attached->prototype->root, population, group->cells[i], attached, i};
-    if (!cell_matches(pattern, population->group, place.cell))
+    const Place place = {
+        attached->prototype->root, population, group->cells[i], attached, i, NO_NODE};
+    if (!cell_matches(pattern, population, place.cell))
       continue;
     char *key = g_strdup_printf("%u %s", place.cell, group->name);
     const unsigned ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
@@ -197,21 +245,33 @@ static size_t match_attached(Probes *probes, Population *population, const Attac
           (g_pattern_match_simple(pattern->rest, rest) ||
            (ordinal == 0 && g_pattern_match_simple(pattern->rest, brief))) &&
           ++matches)
-        add_at(probes, &place, source_index, rest);
+        add_at(probes, &place, source_index, rest, pattern->is_whole_cell);
     }
   }
   return matches;
 }
 
+static size_t match_within(Probes *probes, Population *population, const Pattern *pattern) {
+  g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  size_t matches = match_cells(probes, population, pattern);
+  if (strchr(pattern->rest, '/'))
+    FOR_EACH (const Attached, attached, population->attached)
+      matches += match_attached(probes, population, attached, pattern, counts);
+  return matches;
+}
+
 static size_t match_population(Probes *probes, Population *population, const char *text) {
+  const Detailed *detailed = population->detailed;
   Pattern pattern;
   if (!read_pattern(text, population, &pattern))
     return 0;
-  g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  size_t matches = match_cells(probes, population, &pattern);
-  if (strchr(pattern.rest, '/'))
-    FOR_EACH (const Attached, attached, population->attached)
-      matches += match_attached(probes, population, attached, &pattern, counts);
+  if (!detailed)
+    return match_within(probes, population, &pattern);
+  g_autofree bool *chosen = g_new0(bool, detailed->cable->compartment_count);
+  size_t matches = 0;
+  read_compartments(&pattern, detailed, chosen);
+  FOR_EACH (Population, membrane, detailed->membranes)
+    matches += match_within(probes, membrane, &pattern);
   return matches;
 }
 
@@ -237,34 +297,60 @@ void probe_voltages(Probes *probes) {
       continue;
     const unsigned variable = cell->quantities[voltage->index]->index;
     for (uint32_t i = 0; i < MIN(population->group->count, CELLS_TRACED_BY_DEFAULT); i++) {
-      const Place place = place_of_cell(population, i);
-      add_at(probes, &place, variable, population->group->labels[variable]);
+      const Place place = place_in_cell(population, i);
+      add_at(probes, &place, variable, population->prototype->labels[variable], true);
     }
   }
 }
 
+static char *listed_path(const Population *population, const char *prefix, const char *rest) {
+  const char *name = population->holder->parent ? population->group->name : "";
+  return g_strconcat(name, population->is_holder ? "" : "[*]",
+                     *name || !population->is_holder ? "/" : "", prefix, rest, NULL);
+}
+
 static void list_variables(const Population *population, const Prototype *prototype,
                            const char *prefix, GHashTable *seen, PathVisitor visit, void *user) {
-  const char *name = population->holder->parent ? population->group->name : "";
   FOR_EACH (const VariableSource, source, prototype->sources) {
     if (!variable_is_recordable(source))
       continue;
-    char *path = g_strconcat(name, population->is_holder ? "" : "[*]",
-                             *name || !population->is_holder ? "/" : "", prefix,
-                             prototype->labels[source_index], NULL);
+    char *path = listed_path(population, prefix, prototype->labels[source_index]);
     g_autofree char *unit = dimension_unit(source->quantity->measure.dimension);
     if (g_hash_table_add(seen, path))
       visit(path, unit, user);
   }
 }
 
+static void list_within(const Population *whole, const Population *part, const char *prefix,
+                        GHashTable *seen, PathVisitor visit, void *user) {
+  list_variables(whole, part->prototype, prefix, seen, visit, user);
+  FOR_EACH (const Attached, attached, part->attached) {
+    g_autofree char *longer =
+        g_strdup_printf("%s%s:%s:*/", prefix, attached->slot, attached->group->name);
+    list_variables(whole, attached->prototype, longer, seen, visit, user);
+  }
+}
+
+/* Of each segment group, only the voltage is listed. */
+static void list_compartments(Population *population, GHashTable *seen, PathVisitor visit,
+                              void *user) {
+  const Detailed *detailed = population->detailed;
+  g_autofree char *prefix =
+      g_strdup_printf("compartments[0-%u]/", detailed->cable->compartment_count - 1);
+  g_autofree char *unit = dimension_unit(DIMENSION_VOLTAGE);
+  FOR_EACH (const Population, membrane, detailed->membranes)
+    list_within(population, membrane, prefix, seen, visit, user);
+  FOR_EACH (const Component, group, detailed->anatomy->sections.morphology->groups) {
+    g_autofree char *path = listed_path(population, group->id, "/v");
+    visit(path, unit, user);
+  }
+}
+
 void probes_list(const Document *document, PathVisitor visit, void *user) {
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  FOR_EACH (const Population, population, document->populations) {
-    list_variables(population, population->prototype, "", seen, visit, user);
-    FOR_EACH (const Attached, attached, population->attached) {
-      g_autofree char *prefix = g_strdup_printf("%s:%s:*/", attached->slot, attached->group->name);
-      list_variables(population, attached->prototype, prefix, seen, visit, user);
-    }
+  FOR_EACH (Population, population, document->populations) {
+    list_within(population, place_in_cell(population, 0).population, "", seen, visit, user);
+    if (population->detailed)
+      list_compartments(population, seen, visit, user);
   }
 }

@@ -126,7 +126,8 @@ const Prototype *prototype_new(Document *document, const Component *component, S
   prototype->host = setting.host;
   prototype->site = setting.site;
   prototype->population = setting.population;
-  if (!biophysics_check(component, error) || !instance_expand(document, prototype->root, error) ||
+  prototype->is_compartment = setting.is_compartment;
+  if (!instance_expand(document, prototype->root, error) ||
       !wire_tree(document, prototype->root, error))
     return NULL;
   biophysics_apply_groups(prototype->root);

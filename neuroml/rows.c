@@ -187,6 +187,15 @@ static bool read_end(const Node *element, const EndFormat *format, char path[LON
 }
 
 static bool read_numbers(const Document *document, const Node *element, Row *row, GError **error) {
+  static const char *const fractions[] = {"preFractionAlong", "postFractionAlong", "fractionAlong"};
+  for (size_t i = 0; i < G_N_ELEMENTS(fractions); i++) {
+    const char *text = node_get(element, fractions[i]);
+    double fraction = 0;
+    if (text && !fraction_parse(document, text, element->at, &fraction, error))
+      return false;
+    if (text)
+      (i == 0 ? &row->pre : &row->post)->fraction = (float)fraction;
+  }
   const char *weight = node_get(element, "weight"), *delay = node_get(element, "delay");
   if (g_str_has_suffix(element->tag, "WD") &&
       !(node_require(element, "weight", error) && node_require(element, "delay", error)))
@@ -202,7 +211,7 @@ static void read_row(Document *document, const Node *element, const RowFormat *f
                      GError **error) {
   char pre_path[LONGEST_PATH], post_path[LONGEST_PATH];
   RowTable shape = {format->kind, element->at, .destination = node_get(element, "destination")};
-  Row row = {.weight = 1, .line = element->at.line};
+  Row row = {.pre.fraction = 0.5F, .post.fraction = 0.5F, .weight = 1, .line = element->at.line};
   if (format->kind == ROWS_INSTANCES && !node_get(element, "id")) {
     RowTable *table = table_like(document, element->parent, &shape);
     row.post.cell = (uint32_t)table->count;

@@ -12,12 +12,14 @@ typedef enum {
 
 typedef struct {
   uint32_t cell, segment;
+  float fraction; /* along the segment */
 } RowEnd;
 
 typedef struct {
   RowEnd pre, post;
   double weight, delay;
   int line;
+  uint32_t order; /* among all that end on cells of several compartments */
 } Row;
 
 /* What the rows of a table have in common at one end. Any of it may be NULL. */

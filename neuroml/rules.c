@@ -1,5 +1,6 @@
 #include "neuroml/rules.h"
 
+#include "neuroml/cable/detailed.h"
 #include "neuroml/distance.h"
 #include "neuroml/variation.h"
 
@@ -11,27 +12,24 @@ static Population *population_named(Instance *instance, const char *attribute, G
   Place place;
   if (!path || !place_search(instance->parent, path, node->at, &place, error))
     return NULL;
-  Population *population = place.population ? place.population : place.instance->population;
+  Population *population = place_population(&place);
   if (!population)
     error_set(error, ERROR_MODEL, node->at, "'%s' is not a population", path);
   return population;
 }
 
-static Attached *attach_to_all(Attacher *attacher, const Instance *instance,
-                               const Component *component, Population *population, GError **error) {
-  const uint32_t count = population->group->count;
-  if (!population->all_cells) {
-    population->all_cells =
-        graph_array(attacher->document->graph, count, sizeof(uint32_t), "cells", error);
-    for (uint32_t i = 0; population->all_cells && i < count; i++)
-      population->all_cells[i] = i;
-  }
+/* Attaches a component to `count` elements of a population, `stride` apart from the one at `first`.
+ */
+static Attached *attach_to_each(Attacher *attacher, const Instance *instance,
+                                const Component *component, Place first, uint32_t count,
+                                uint32_t stride, GError **error) {
+  uint32_t *cells = graph_array(attacher->document->graph, count, sizeof *cells, "cells", error);
+  for (uint32_t i = 0; cells && i < count; i++)
+    cells[i] = first.cell + i * stride;
   Attached *attached =
-      population->all_cells
-          ? attach(attacher, component, place_of_cell(population, 0),
-                   component_get(instance->component, "destination"), population->all_cells, count,
-                   instance->component->node->at, error)
-          : NULL;
+      cells ? attach(attacher, component, first, component_get(instance->component, "destination"),
+                     cells, count, instance->component->node->at, error)
+            : NULL;
   return attached && attach_peer(attacher->document, attached, NULL, error) ? attached : NULL;
 }
 
@@ -45,7 +43,9 @@ static const Attached *pooled_synapses(Attacher *attacher, const Instance *insta
         (!destination || g_str_equal(destination, attached->slot)))
       return attached;
   Attached *attached =
-      synapse ? attach_to_all(attacher, instance, synapse, population, error) : NULL;
+      synapse ? attach_to_each(attacher, instance, synapse, place_of_cell(population, 0),
+                               population->group->count, 1, error)
+              : NULL;
   if (attached)
     attached->group->is_pooled = true;
   return attached;
@@ -100,9 +100,7 @@ static bool read_pattern(const Component *projection, bool is_recurrent, Rule *r
       continue;
     bool allows_self = true;
     rule->kind = patterns[i].kind;
-    rule->amount = patterns[i].amount
-                       ? pattern->values[type_quantity(pattern->type, patterns[i].amount)->index]
-                       : 1;
+    rule->amount = patterns[i].amount ? component_value(pattern, patterns[i].amount) : 1;
     if (!read_switch(pattern, "selfConnections", &allows_self, error) ||
         !read_switch(pattern, "repeats", &rule->repeats, error))
       return false;
@@ -164,43 +162,51 @@ static bool read_rule(Document *document, const Component *projection, const Gro
          FAIL_MODEL(error, at, "the delay can be negative; a distribution needs the bound 'low'");
 }
 
-static const Rule *rule_of(Document *document, const Component *projection, Population *pre,
-                           Population *post, const Group *synapses, GError **error) {
-  Rule *rule = ARENA_NEW(document->arena, Rule, 1);
-  *rule = (Rule){.sources = pre->group->count, .targets = post->group->count};
+/* What the projections of one <ruleProjection> have in common. */
+typedef struct {
+  Attacher *attacher;
+  Instance *instance;
+  Population *pre, *post;
+  Rule *rule; /* once the first has read it */
+} Ruling;
+
+static bool read_once(Ruling *ruling, const Group *synapses, GError **error) {
+  Document *document = ruling->attacher->document;
+  const Component *projection = ruling->instance->component;
   const Component *pattern = component_child(projection, "rule");
-  if (!read_pattern(projection, pre == post, rule, error) ||
-      !read_rule(document, projection, synapses, rule, error) ||
-      (type_is(pattern->type, "distanceProbability") &&
-       !distance_rule_read(document, pattern, pre, post, rule, error)))
-    return NULL;
-  rule->count = rule_count(rule, 0, rule->sources);
-  return rule;
+  if (ruling->rule)
+    return true;
+  Rule *rule = ruling->rule = ARENA_NEW(document->arena, Rule, 1);
+  *rule = (Rule){.stream = document->graph->projections.count,
+                 .sources = ruling->pre->group->count,
+                 .targets = ruling->post->group->count};
+  return read_pattern(projection, ruling->pre == ruling->post, rule, error) &&
+         read_rule(document, projection, synapses, rule, error) &&
+         (!type_is(pattern->type, "distanceProbability") ||
+          distance_rule_read(document, pattern, ruling->pre, ruling->post, rule, error));
 }
 
-static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **error) {
-  Graph *graph = attacher->document->graph;
-  const Position at = instance->component->node->at;
-  Population *pre = population_named(instance, "presynapticPopulation", error);
-  Population *post = pre ? population_named(instance, "postsynapticPopulation", error) : NULL;
-  const Attached *synapses = post ? pooled_synapses(attacher, instance, post, error) : NULL;
+/* `target` is the postsynaptic population, or one of its membranes with its `sites`. */
+static bool add_projection(Ruling *ruling, Population *target, const Sites *sites, GError **error) {
+  Graph *graph = ruling->attacher->document->graph;
+  const Position at = ruling->instance->component->node->at;
+  const Instance *source = ruling->pre->prototype->root;
+  const Attached *synapses = pooled_synapses(ruling->attacher, ruling->instance, target, error);
   const Node *in =
       synapses ? type_require_port(synapses->prototype->root->type, NULL, "in", at, error) : NULL;
-  const Node *out =
-      in ? type_require_port(pre->prototype->root->type, NULL, "out", at, error) : NULL;
-  if (!out)
+  const Node *out = in ? type_require_port(source->type, NULL, "out", at, error) : NULL;
+  if (!out || !read_once(ruling, synapses->group, error))
     return false;
-  const Rule *rule =
-      rule_of(attacher->document, instance->component, pre, post, synapses->group, error);
-  if (!rule)
-    return false;
+  Rule *rule = arena_copy(graph->arena, ruling->rule, sizeof *rule);
+  rule->sites = sites;
+  rule->count = rule_count(rule, 0, rule->sources);
   const Projection projection = {at,
-                                 pre->group,
+                                 ruling->pre->group,
                                  synapses->group,
-                                 prototype_port(pre->prototype->root, out),
+                                 prototype_port(source, out),
                                  prototype_port(synapses->prototype->root, in),
                                  .rule = rule,
-                                 .name = instance->component->id};
+                                 .name = ruling->instance->component->id};
   if (rule->count.most > 0)
     list_add(graph->arena, &graph->projections,
              arena_copy(graph->arena, &projection, sizeof projection));
@@ -208,11 +214,46 @@ static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **err
   return true;
 }
 
+static bool connect_to_membranes(Ruling *ruling, const char *group, Position at, GError **error) {
+  Arena *arena = ruling->attacher->document->arena;
+  const Detailed *detailed = ruling->post->detailed;
+  g_autofree bool *chosen = g_new0(bool, detailed->cable->compartment_count);
+  chosen[detailed->anatomy->soma] = true;
+  if (group && !anatomy_choose(detailed->anatomy, group, at, chosen, error))
+    return false;
+  FOR_EACH (Population, membrane, detailed->membranes) {
+    const Sites *sites = detailed_sites(arena, detailed, chosen, membrane_index);
+    if (sites && !add_projection(ruling, membrane, sites, error))
+      return false;
+  }
+  return ruling->rule || FAIL_MODEL(error, at, "the segment group '%s' has no compartment", group);
+}
+
+static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **error) {
+  const Position at = instance->component->node->at;
+  const char *group = component_get(instance->component, "segmentGroup");
+  Ruling ruling = {attacher, instance,
+                   .pre = population_named(instance, "presynapticPopulation", error)};
+  if (!ruling.pre || !(ruling.post = population_named(instance, "postsynapticPopulation", error)))
+    return false;
+  if (ruling.post->detailed)
+    return connect_to_membranes(&ruling, group, at, error);
+  if (group)
+    graph_notice(attacher->document->graph, at,
+                 "the cells of '%s' have one compartment, which stands for the segment group '%s'",
+                 ruling.post->group->name, group);
+  return add_projection(&ruling, ruling.post, NULL, error);
+}
+
 static bool drive_population(Attacher *attacher, Instance *instance, GError **error) {
   Population *population = population_named(instance, "population", error);
   const Component *input =
       population ? instance_reference(attacher->document, instance, "component", error) : NULL;
-  return input && attach_to_all(attacher, instance, input, population, error);
+  if (!input)
+    return false;
+  const Place soma = place_in_cell(population, 0);
+  return attach_to_each(attacher, instance, input, soma, population->group->count,
+                        MAX(soma.population->group->per_cell, 1), error);
 }
 
 bool rules_connect(Attacher *attacher, Instance *instance, GError **error) {

@@ -91,3 +91,11 @@ bool count_parse(const char *text, const char *what, Position at, uint32_t *coun
   *count = (uint32_t)value;
   return true;
 }
+
+bool fraction_parse(const Document *document, const char *text, Position at, double *fraction,
+                    GError **error) {
+  return quantity_parse(document, text, MEASURE(DIMENSIONLESS), "the fraction along the segment",
+                        at, fraction, error) &&
+         ((*fraction >= 0 && *fraction <= 1) ||
+          FAIL_MODEL(error, at, "the fraction along the segment is %s, not from 0 to 1", text));
+}

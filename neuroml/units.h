@@ -25,3 +25,7 @@ bool quantity_parse(const Document *document, const char *text, Measure expected
 
 /* Reads a whole number from 0 to 2^32 - 2, which may be written as "3.0" or "1e3". */
 bool count_parse(const char *text, const char *what, Position at, uint32_t *count, GError **error);
+
+/* Reads a place along a segment, from 0 to 1. */
+bool fraction_parse(const Document *document, const char *text, Position at, double *fraction,
+                    GError **error);

@@ -144,6 +144,9 @@ bool variations_apply(Document *document, Population *population, GError **error
     if (!type_is(variation->type, "baseVariation"))
       continue;
     const int axis = axis_named(component_get(variation, "variable"));
+    if (axis < 0 && population->detailed)
+      return FAIL_UNSUPPORTED(error, variation->node->at,
+                              "only the location of a cell of several compartments can vary");
     if (axis < 0 &&
         !find_parameter(document, population->prototype, variation->node, &variable, error))
       return false;

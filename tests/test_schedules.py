@@ -125,7 +125,7 @@ def test_other_code_agrees_to_rounding(reference, model, tuning):
 
 def test_kernels_have_no_variadic_macro():
     """OpenCL C 1.2 has none. PoCL lets them pass, and NVIDIA does not."""
-    kernels = sorted((Path(__file__).resolve().parents[1] / "kernels").glob("*.cl"))
+    kernels = sorted((Path(__file__).resolve().parents[1] / "kernels").rglob("*.cl"))
     variadic = re.compile(r"#define \w+\([^)]*\.\.\.")
     assert kernels and [path.name for path in kernels if variadic.search(path.read_text())] == []
 

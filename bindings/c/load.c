@@ -27,7 +27,8 @@ static void summarise(clsnn_simulation *simulation) {
   numbers[CLSNN_DURATION] = recording->steps * recording->dt;
   numbers[CLSNN_DT] = recording->dt;
   numbers[CLSNN_RECORD_INTERVAL] = recording->interval * recording->dt;
-  numbers[CLSNN_CELLS] = numbers[CLSNN_COMPARTMENTS] = (double)graph_cell_count(graph);
+  numbers[CLSNN_CELLS] = (double)graph_cell_count(graph);
+  numbers[CLSNN_COMPARTMENTS] = (double)graph_compartment_count(graph);
   numbers[CLSNN_SYNAPSES] = (double)graph->synapse_count;
   simulation->seed = arena_printf(graph->arena, "%" G_GUINT64_FORMAT, graph->seed);
 }

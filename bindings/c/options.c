@@ -56,6 +56,7 @@ static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
                   {"push", &tuning->push},
                   {"held", &tuning->held},
                   {"batch", &tuning->batch},
+                  {"breadth", &tuning->breadth},
                   {"narrow", &tuning->narrow},
                   {"memory", &tuning->memory},
                   {"largest-buffer", &tuning->largest_buffer},

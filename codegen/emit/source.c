@@ -73,6 +73,8 @@ static void emit_settings(GString *source, const Plan *plan) {
   define(source, "NEAR_INPUTS", launch->near_slots > 0);
   define(source, "FAR_INPUTS", launch->near_slots > 0 && launch->near_slots < launch->slots);
   define(source, "PUSHES", plan->pushes);
+  define(source, "CABLES", plan->forests.count > 0);
+  define(source, "LOCAL_NODES", plan->has_local_nodes);
   define(source, "WIDEST", target->vector_width);
   define_suffix(source, "WIDE", "", target->vector_width);
   g_string_append_printf(source, "#define FENCE() %s\n",
@@ -93,6 +95,8 @@ static void emit_kind(GString *source, const Plan *plan, const Kind *kind, const
   define(source, "HELD", kind->held);
   define(source, "BATCH", kind->batch);
   define(source, "STREAMS", kind->streams);
+  define(source, "IS_CABLE", kind->is_cable);
+  define(source, "IS_DETECTOR", kind->is_detector);
   include(source, "cell.cl");
   emit_step(source, &plan->target, tape);
 }
@@ -105,16 +109,28 @@ static void define_list(GString *source, const char *macro, unsigned count) {
   g_string_append_c(source, '\n');
 }
 
+static void define_kinds(GString *source, const char *macro, const Plan *plan, bool are_cables) {
+  g_string_append_printf(source, "#define %s(DO)", macro);
+  FOR_EACH (const Kind, kind, plan->kinds)
+    if (kind->is_cable == are_cables)
+      g_string_append_printf(source, " DO(%u)", kind_index);
+  g_string_append_c(source, '\n');
+}
+
 static void emit_kinds(GString *source, const Plan *plan) {
   FOR_EACH (const Kind, kind, plan->kinds) {
     emit_kind(source, plan, kind, "_", kind_index);
+    if (kind->is_cable)
+      emit_ask(source, &plan->target, kind->tape);
     include(source, "tile.cl");
+    include(source, kind->is_cable ? "compartments.cl" : "points.cl");
   }
   FOR_EACH (const Learner, learner, plan->learners) {
     emit_kind(source, plan, &learner->kind, "_learner", learner_index);
     include(source, "learning.cl");
   }
-  define_list(source, "EACH_KIND", plan->kinds.count);
+  define_kinds(source, "EACH_POINT_KIND", plan, false);
+  define_kinds(source, "EACH_CABLE_KIND", plan, true);
   define_list(source, "EACH_LEARNER", plan->learners.count);
   define_list(source, "EACH_STORE", plan->stores);
 }
@@ -135,10 +151,14 @@ char *emit_source(const Plan *plan) {
     include(source, "random.cl");
     include(source, "lanes.cl");
     include(source, "exponential.cl");
+    if (plan->forests.count > 0)
+      include(source, "solver.cl");
     if (width == plan->target.vector_width)
       break;
   }
   emit_kinds(source, plan);
+  if (plan->forests.count > 0)
+    include(source, "forests.cl");
   include(source, "advance.cl");
   if (plan->program->launch.taps > 0)
     include(source, "weigh.cl");

@@ -11,6 +11,7 @@ typedef struct {
   const Tape *tape;
   Arena *arena;
   int depth;
+  const bool *needs; /* by id; set while only asking, which changes nothing */
 } Emitter;
 
 static const char *const spellings[] = {
@@ -76,7 +77,7 @@ static const char *name(const Emitter *emitter, const Expr *expr) {
   const char *value =
       expr->op == OP_TRUTH ? literal(emitter, expr->value)
       : expr->level == LEVEL_SHARED
-          ? TEXT("constants[%u]", slot)
+          ? TEXT("CONSTANT(%u)", slot)
           : field(emitter, expr->scope, emitter->tape->sections[expr->scope].states.count + slot);
   return op_is_condition(expr->op) ? TEXT("(%s != 0)", value) : value;
 }
@@ -88,7 +89,11 @@ static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
   switch (symbol->kind) {
   case SYMBOL_STEP: return "R((real)clock.step)";
   case SYMBOL_STATE: return field(emitter, leaf->scope, emitter->tape->nodes[leaf->id].slot);
+  case SYMBOL_SOLVED: return "cell->solved";
   case SYMBOL_INPUT:
+    if (emitter->needs)
+      return TEXT("TO_REAL(PEEK(%s))",
+                  address(emitter, leaf->scope, ARRAY_INPUTS, table, symbol->index));
     if (leaf->scope == 0)
       return TEXT("TO_REAL(cell->input[%u])",
                   tape_array(emitter->tape, ARRAY_INPUTS, table, symbol->index)->number);
@@ -221,11 +226,25 @@ static void emit_effects(Emitter *emitter, const Scope *scope) {
   }
 }
 
+static bool is_needed(const Emitter *emitter, const Expr *expr) {
+  return !emitter->needs || emitter->needs[expr->id];
+}
+
+static bool is_loop_needed(const Emitter *emitter, const Section *loop) {
+  FOR_EACH (const Expr, result, loop->results)
+    if (is_needed(emitter, result))
+      return true;
+  return !emitter->needs;
+}
+
 static void emit_loop(Emitter *emitter, const Section *section);
 
 static void emit_items(Emitter *emitter, const Section *section, unsigned first, unsigned end) {
   Item *const *items = (Item *const *)section->items.items;
   for (unsigned i = first; i < end; i++) {
+    if (items[i]->expr ? !is_needed(emitter, items[i]->expr)
+                       : !is_loop_needed(emitter, items[i]->loop))
+      continue;
     if (!items[i]->expr)
       emit_loop(emitter, items[i]->loop);
     else if (emitter->tape->packs && section->scope->id == 0 &&
@@ -242,22 +261,25 @@ static void emit_round(Emitter *emitter, const Section *section) {
   if (scope->condition)
     line(emitter, "if (!ANY(%s)) break;", name(emitter, scope->condition));
   emit_items(emitter, section, section->test_at, section->items.count);
-  emit_effects(emitter, scope);
+  if (!emitter->needs)
+    emit_effects(emitter, scope);
   FOR_EACH (const Expr, result, section->results)
-    if (result->op != OP_RESULT)
+    if (result->op != OP_RESULT && is_needed(emitter, result))
       line(emitter, "v%u %s= %s;", result->id, result->op == OP_SUM ? "+" : "*",
            name(emitter, result->operand[0]));
   FOR_EACH (const Symbol, state, section->states)
-    line(emitter, "%s = %s;",
-         scope->condition ? name(emitter, state->leaf) : field(emitter, scope->id, state_index),
-         name(emitter, state->next));
+    if (scope->condition ? is_needed(emitter, state->leaf) : !emitter->needs)
+      line(emitter, "%s = %s;",
+           scope->condition ? name(emitter, state->leaf) : field(emitter, scope->id, state_index),
+           name(emitter, state->next));
 }
 
 static void emit_loop(Emitter *emitter, const Section *section) {
   const Scope *scope = section->scope;
   if (scope->condition) {
     FOR_EACH (const Symbol, carried, section->states)
-      line(emitter, "vreal v%u = %s;", carried->leaf->id, name(emitter, carried->initial));
+      if (is_needed(emitter, carried->leaf))
+        line(emitter, "vreal v%u = %s;", carried->leaf->id, name(emitter, carried->initial));
     line(emitter, "for (;;) {");
   } else {
     FOR_EACH (const Expr, result, section->results)
@@ -271,7 +293,7 @@ static void emit_loop(Emitter *emitter, const Section *section) {
 
 void emit_step(GString *source, const Target *target, const Tape *tape) {
   g_autoptr(Arena) arena = arena_new();
-  Emitter emitter = {source, target, tape, arena, 0};
+  Emitter emitter = {source, target, tape, arena, 0, NULL};
   line(&emitter, "TAKE_INPUTS {");
   FOR_EACH (const Array, array, tape->arrays)
     if (array->kind == ARRAY_INPUTS && array->table->is_inline)
@@ -280,5 +302,19 @@ void emit_step(GString *source, const Target *target, const Tape *tape) {
   line(&emitter, "}");
   line(&emitter, "STEP {");
   emit_round(&emitter, tape->sections);
+  line(&emitter, "}");
+}
+
+void emit_ask(GString *source, const Target *target, const Tape *tape) {
+  g_autoptr(Arena) arena = arena_new();
+  const Expr *const *drive = tape->routine->drive;
+  bool *needs = ARENA_NEW(arena, bool, expr_pool_size(tape->routine->pool));
+  Emitter emitter = {source, target, tape, arena, 0, needs};
+  tape_mark_needs(tape, drive[0], needs);
+  tape_mark_needs(tape, drive[1], needs);
+  line(&emitter, "ASK {");
+  emit_round(&emitter, tape->sections);
+  for (int i = 0; i < 2 && drive[i]; i++)
+    line(&emitter, "cell->drive[%d] = %s;", i, name(&emitter, drive[i]));
   line(&emitter, "}");
 }

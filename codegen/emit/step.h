@@ -4,3 +4,6 @@
 #include "codegen/plan/plan.h"
 
 void emit_step(GString *source, const Target *target, const Tape *tape);
+
+/* The part of a compartment's step that gives the solver its equation. */
+void emit_ask(GString *source, const Target *target, const Tape *tape);

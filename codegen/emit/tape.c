@@ -199,21 +199,42 @@ Tape *tape_new(const Routine *routine, bool packs) {
                  ARENA_NEW(arena, Section, routine->scopes.count), .packs = packs};
   FOR_EACH (const Scope, scope, routine->scopes)
     tape->sections[scope->id].scope = scope;
-  /* kernels/tile.cl expects these two first. */
+  /* kernels/cells/tile.cl expects these two first. */
   need_array(tape, ARRAY_BLOCKS, NULL, 0);
   need_array(tape, ARRAY_FIELDS, tape->sections->scope->table, 0);
   FOR_EACH (const Scope, scope, routine->scopes)
     FOR_EACH (const Effect, effect, scope->effects)
       mark_effect(tape, scope, effect);
+  mark_root(tape, routine->drive[0]);
+  mark_root(tape, routine->drive[1]);
   find_guards(tape);
   FOR_EACH (const Scope, scope, routine->scopes)
     if (scope->id > 0 && scope->effects.count > 0)
       place_section(tape, &tape->sections[scope->id]);
+  place(tape, routine->drive[0]);
+  place(tape, routine->drive[1]);
   place_section(tape, tape->sections);
   List *items = &tape->sections->items;
   if (packs) /* the sort is stable */
     g_qsort_with_data(items->items, (int)items->count, sizeof(void *), compare_stages, NULL);
   return tape;
+}
+
+void tape_mark_needs(const Tape *tape, const Expr *expr, bool *needs) {
+  if (!expr || expr_is_static(expr = unheld(expr)) || needs[expr->id])
+    return;
+  needs[expr->id] = true;
+  const Symbol *symbol = expr->op == OP_VARIABLE ? symbol_of(tape->routine, expr) : NULL;
+  if (symbol && symbol->kind == SYMBOL_CARRIED) {
+    tape_mark_needs(tape, symbol->initial, needs);
+    tape_mark_needs(tape, symbol->next, needs);
+  }
+  if (expr->op >= OP_SUM)
+    tape_mark_needs(tape, tape->sections[expr->index].scope->condition, needs);
+  if (op_is_slow(expr->op))
+    tape_mark_needs(tape, tape->nodes[expr->id].guard, needs);
+  for (int i = 0; i < 3; i++)
+    tape_mark_needs(tape, expr->operand[i], needs);
 }
 
 double section_cost(const Tape *tape, const Section *section) {

@@ -73,6 +73,9 @@ const Section *tape_section(const Tape *tape, const Table *table);
 /* The effect of this kind on a variable or port of a table, or NULL. */
 const Effect *tape_effect(const Tape *tape, EffectKind kind, const Table *table, unsigned index);
 
+/* Sets `needs`, by id, for all that must be computed to get `expr`. */
+void tape_mark_needs(const Tape *tape, const Expr *expr, bool *needs);
+
 /* Roughly the operations in one round of a section. */
 double section_cost(const Tape *tape, const Section *section);
 

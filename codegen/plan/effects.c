@@ -44,7 +44,11 @@ static void add_effects(const Lowered *lowered) {
   const Table *table = lowered->table;
   const Usage *usage = table->usage;
   FOR_EACH (const Variable, variable, table->mechanism->variables) {
-    const Symbol *state = variable->role == ROLE_STATE ? lowered->states[variable_index] : NULL;
+    /* Whatever matters in a compartment reaches its voltage. */
+    const bool is_watched = !table->kind->is_cable || table != table->kind->tables.items[0] ||
+                            dimension_equal(variable->dimension, DIMENSION_VOLTAGE);
+    const Symbol *state =
+        variable->role == ROLE_STATE && is_watched ? lowered->states[variable_index] : NULL;
     Effect effect = {EFFECT_KEEP, .index = variable_index, .value = state ? state->leaf : NULL};
     if (state)
       add_effect(lowered, effect);

@@ -8,6 +8,7 @@ static const double ordinary_rate = 30; /* Hz */
 
 enum {
   LONGEST_WINDOW = 256,
+  LONGEST_CABLE_WINDOW = 64,    /* a launch is at least one epoch, and their steps take long */
   EVENTS_IN_A_WINDOW = 1 << 22, /* at most, unless one step alone can have more */
   LEAST_QUEUE = 512,            /* events */
   LONGEST_QUEUE = 4096,
@@ -40,7 +41,9 @@ static double source_count(const Plan *plan) {
 
 void plan_window(Plan *plan) {
   Launch *launch = &plan->program->launch;
-  const uint32_t longest = plan->target.tuning.window ? plan->target.tuning.window : LONGEST_WINDOW;
+  const uint32_t longest = plan->target.tuning.window ? plan->target.tuning.window
+                           : plan->forests.count > 0  ? LONGEST_CABLE_WINDOW
+                                                      : LONGEST_WINDOW;
   launch->window =
       (uint32_t)CLAMP(EVENTS_IN_A_WINDOW / source_count(plan), 1, MIN(launch->window, longest));
 }
@@ -123,7 +126,8 @@ bool plan_delivery(Plan *plan, GError **error) {
   return count_shares(plan, error);
 }
 
-/* Local memory holds as many of the next steps' inputs as fit, and a queue of events. */
+/* Local memory holds a forest's nodes, or else as many of the next steps' inputs as fit, and a
+ * queue of events. */
 static void share_local_memory(Plan *plan) {
   Program *program = plan->program;
   Launch *launch = &program->launch;
@@ -134,10 +138,13 @@ static void share_local_memory(Plan *plan) {
   const size_t room = plan->target.local_bytes - MIN(taken, plan->target.local_bytes);
   const uint32_t most = plan->target.tuning.near_slots ? plan->target.tuning.near_slots : NONE;
   const uint32_t slots = (uint32_t)MIN(room / slot_bytes, MIN(launch->slots, most));
-  if (plan->has_events && slots >= launch->window && !plan->pushes &&
+  if (plan->has_events && slots >= launch->window && !plan->pushes && plan->forests.count == 0 &&
       !plan->target.tuning.global_inputs && program->schedule != SCHEDULE_PLAIN)
     launch->near_slots = slots;
-  program->local_bytes = launch->near_slots * slot_bytes;
+  const size_t node_bytes = 3 * program_real_size(program) * launch->most_nodes;
+  plan->has_local_nodes =
+      node_bytes > 0 && node_bytes <= room && !plan->target.tuning.global_inputs;
+  program->local_bytes = plan->has_local_nodes ? node_bytes : launch->near_slots * slot_bytes;
   /* What local memory leaves is cache, and a sender queues only its own events. */
   while (plan->has_events && plan->queue_size < (plan->pushes ? 2 * LEAST_QUEUE : LONGEST_QUEUE) &&
          program->local_bytes + (2 * plan->queue_size - LEAST_QUEUE) * sizeof(Event) <= room)

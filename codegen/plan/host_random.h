@@ -13,4 +13,4 @@
 #define RARE_LOOP
 #define SINGLE 0
 
-#include "kernels/random.cl"
+#include "kernels/maths/random.cl"

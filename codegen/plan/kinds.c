@@ -53,7 +53,9 @@ static void add_mergeable(Sorter *sorter, const List *groups, Entry entry, List 
   uint64_t synapses = 0;
   FOR_EACH (const Group, group, *groups)
     synapses += group->is_pooled ? UINT32_MAX : group->count;
-  const uint64_t most = MAX(MOST_INLINE_SETS, synapses / entry.part.group->host->count);
+  const Group *host = entry.part.group->host;
+  const uint64_t most =
+      host->cable && 4 * synapses < host->count ? 0 : MAX(MOST_INLINE_SETS, synapses / host->count);
   unsigned *rows = ARENA_NEW(arena, unsigned, groups->count);
   const unsigned sets = number_sets(arena, groups, rows, most);
   FOR_EACH (const Group, group, *groups) {
@@ -116,11 +118,12 @@ static int compare_keys(const void *a, const void *b) {
 static Kind *kind_for(Sorter *sorter, const Group *population, const List *entries) {
   Plan *plan = sorter->plan;
   g_autoptr(GPtrArray) keys = g_ptr_array_new();
-  if (population->count >= LARGE_POPULATION)
+  const bool is_large = population->count >= LARGE_POPULATION && !population->cable;
+  if (is_large)
     FOR_EACH (const Entry, entry, *entries)
       g_ptr_array_add(keys, (void *)entry->key);
   g_ptr_array_sort(keys, compare_keys);
-  g_autoptr(GString) key = g_string_new(population->count >= LARGE_POPULATION ? "large " : "");
+  g_autoptr(GString) key = g_string_new(is_large ? "large " : "");
   g_string_append_printf(key, "%u", population->mechanism->id);
   for (unsigned i = 0; i < keys->len; i++)
     if (i == 0 || !g_str_equal(keys->pdata[i - 1], keys->pdata[i]))
@@ -128,6 +131,8 @@ static Kind *kind_for(Sorter *sorter, const Group *population, const List *entri
   Kind *kind = g_hash_table_lookup(sorter->kinds, key->str);
   if (!kind) {
     kind = ARENA_NEW(plan->arena, Kind, 1);
+    kind->is_cable = population->cable != NULL;
+    kind->is_detector = population->is_detector;
     add_table(plan, kind, population->mechanism, MERGE_NEVER)->is_observed = true;
     list_add(plan->arena, &plan->kinds, kind);
     g_hash_table_insert(sorter->kinds, arena_strdup(plan->arena, key->str), kind);

@@ -1,4 +1,5 @@
 /* Lays out the reals and the words, and fills in all that is not a value of the model. */
+#include "codegen/cable/forest.h"
 #include "codegen/synapses/learner.h"
 #include "codegen/synapses/synapse.h"
 
@@ -46,8 +47,8 @@ static void assign_constants(Layout *layout, const Kind *kind) {
     const unsigned first = population_at(kind, block * kind->lanes);
     const bool is_pure = first == population_at(kind, (block + 1) * kind->lanes - 1);
     if (!is_pure || first != previous)
-      constants =
-          reserve(&layout->reals, (uint64_t)tape->constants.count * kind->lanes, kind->lanes);
+      constants = reserve(&layout->reals, (uint64_t)tape->constants.count * constant_lanes(kind),
+                          kind->lanes);
     previous = is_pure ? first : NONE;
     *block_words(layout->plan, kind, block) = constants;
   }
@@ -94,8 +95,10 @@ static void fill_tiles(const Layout *layout, uint32_t at) {
     Share *share = &plan->shares[tile->owner];
     if (share->tile_count++ == 0)
       share->tiles = at;
-    const TileHead head = {tile->kind_index, tile_words(tile), tile->first_block, tile->stride,
-                           tile->blocks};
+    const TileHead head = {tile->kind_index,  tile_words(tile),
+                           tile->first_block, tile->stride,
+                           tile->blocks,      tile->forest ? tile->forest->at : NONE,
+                           tile->first_node,  tile->span};
     memcpy(layout->word + at, &head, sizeof head);
     at += sizeof head / sizeof(uint32_t);
     FOR_EACH (const Array, array, tile->kind->tape->arrays)
@@ -186,6 +189,18 @@ static void reserve_learners(Layout *layout) {
   program->buffers[BUFFER_HISTORIES].size = histories * sizeof(History);
 }
 
+static void reserve_forests(Layout *layout) {
+  const Plan *plan = layout->plan;
+  Launch *launch = &plan->program->launch;
+  FOR_EACH (ForestPlan, each, plan->forests) {
+    each->at = reserve(&layout->words, forest_words(each), 1);
+    each->forest.conductances = reserve(&layout->reals, each->forest.nodes, ALIGNMENT);
+  }
+  launch->nodes = reserve(
+      &layout->reals, plan->has_local_nodes ? 0 : 3 * (uint64_t)launch->most_nodes * launch->owners,
+      ALIGNMENT);
+}
+
 bool plan_memory(Plan *plan, GError **error) {
   Program *program = plan->program;
   Layout layout = {plan, .words = program->launch.owners * sizeof(Share) / sizeof(uint32_t)};
@@ -196,12 +211,15 @@ bool plan_memory(Plan *plan, GError **error) {
     FOR_EACH (Array, array, kind->tape->arrays)
       reserve_array(&layout, kind, array);
   reserve_learners(&layout);
+  reserve_forests(&layout);
   Contents *words = &program->buffers[BUFFER_WORDS];
   if (!size_exchange(&layout, error) ||
       !allocate(words, layout.words, sizeof(uint32_t), "the cells' indices", error))
     return false;
   layout.word = memset(words->data, 0xFF, words->size);
   fill_tiles(&layout, tiles);
+  FOR_EACH (const ForestPlan, each, plan->forests)
+    forest_write(each, layout.word);
   FOR_EACH (const Kind, kind, plan->kinds) {
     assign_constants(&layout, kind);
     FOR_EACH (const Array, array, kind->tape->arrays)

@@ -1,6 +1,6 @@
 /* Shares the blocks out among owners, and picks the schedule. */
+#include "codegen/cable/forest.h"
 #include "codegen/emit/tape.h"
-#include "codegen/plan/plan.h"
 
 #include <math.h>
 
@@ -26,8 +26,8 @@ static bool is_coupled(const Plan *plan) {
   return plan->has_events || plan->has_peers;
 }
 
-static void add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
-                     uint32_t stride, uint32_t blocks) {
+static Tile *add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
+                      uint32_t stride, uint32_t blocks) {
   Kind *kind = plan->kinds.items[kind_index];
   const Tile tile = {kind,
                      kind_index,
@@ -35,22 +35,24 @@ static void add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t f
                      first,
                      stride,
                      blocks,
-                     ARENA_NEW(plan->arena, uint32_t, kind->tape->arrays.count)};
-  const Tile *added = arena_copy(plan->arena, &tile, sizeof tile);
+                     .inputs = ARENA_NEW(plan->arena, uint32_t, kind->tape->arrays.count)};
+  Tile *added = arena_copy(plan->arena, &tile, sizeof tile);
   list_add(plan->arena, &plan->tiles, added);
   if (!kind->tiles)
     kind->tiles = ARENA_NEW(plan->arena, const Tile *, kind->blocks);
   for (uint32_t i = 0; i < blocks; i++)
     kind->tiles[first + i * stride] = added;
   plan->program->launch.owners = owner + 1;
+  return added;
 }
 
 static double add_synapse_costs(const Kind *kind, double *costs) {
   double total = 0;
-  FOR_EACH (const Group, population, kind->populations) {
-    const double cost = kind->loads[population_index] * cpu_ns_per_synapse / cpu_ns_per_operation;
-    for (uint32_t i = 0; i < population->count; i++)
-      costs[(kind->first_cell[population_index] + i) / kind->lanes] += cost / population->count;
+  for (unsigned population = 0; population < kind->populations.count; population++) {
+    const double cost = kind->loads[population] * cpu_ns_per_synapse / cpu_ns_per_operation;
+    const uint32_t first = kind->first_cell[population], end = kind->first_cell[population + 1];
+    for (uint32_t i = first; i < end; i++)
+      costs[i / kind->lanes] += cost / (end - first);
     total += cost;
   }
   return total;
@@ -86,31 +88,94 @@ static unsigned cpu_threads(const Plan *plan, double epoch_ns) {
                          target->compute_units - (target->compute_units >= MANY_CORES));
 }
 
-/* A core has one work-item, and takes a stretch of blocks of about equal cost. */
-static void share_among_cores(Plan *plan) {
-  g_autoptr(Arena) arena = arena_new();
-  Program *program = plan->program;
-  double total = 0, done = 0;
-  double **costs = block_costs(plan, arena, &total);
-  const double epoch_ns = program->launch.window * total * cpu_ns_per_operation;
-  const unsigned threads = cpu_threads(plan, epoch_ns);
-  uint32_t owner = 0;
-  FOR_EACH (Kind, kind, plan->kinds) {
-    uint32_t first = 0;
-    kind->batch = 1;
-    kind->streams = true;
-    for (uint32_t block = 0; block < kind->blocks; block++) {
-      const double cost = costs[kind_index][block];
-      if (done > 0 && owner + 1 < threads && done + cost / 2 > total * (owner + 1) / threads) {
-        if (block > first)
-          add_tile(plan, kind_index, owner, first, 1, block - first);
-        first = block;
-        owner++;
-      }
-      done += cost;
-    }
-    add_tile(plan, kind_index, owner, first, 1, kind->blocks - first);
+/* Hands out stretches of work of about equal cost. */
+typedef struct {
+  double **costs; /* by kind and block */
+  double total, done;
+  uint32_t first_owner, owners, owner;
+} Dealer;
+
+/* Whether the next owner should begin with this piece of work. */
+static bool moves_on(Dealer *dealer, double cost) {
+  const uint32_t served = dealer->owner + 1 - dealer->first_owner;
+  const bool moves = dealer->done > 0 && served < dealer->owners &&
+                     dealer->done + cost / 2 > dealer->total * served / dealer->owners;
+  dealer->done += cost;
+  return moves;
+}
+
+/* The blocks that a group of a cable has in the forest `index`. */
+static Tile blocks_in_forest(const Plan *plan, const Group *group, uint32_t index) {
+  const Seat seat = plan_seat(plan, group, 0);
+  const Kind *kind = plan_table(plan, seat)->kind;
+  const uint32_t span = forest_span(plan, group) / kind->lanes;
+  return (Tile){kind, (unsigned)list_find(&plan->kinds, kind),
+                .first_block = seat.position / kind->lanes + index * span, .blocks = span};
+}
+
+static double forest_cost(const Plan *plan, const Dealer *dealer, const Cable *cable,
+                          uint32_t index) {
+  double cost = 0;
+  FOR_EACH (const Group, group, cable->groups) {
+    const Tile tile = blocks_in_forest(plan, group, index);
+    for (uint32_t i = 0; i < tile.blocks; i++)
+      cost += dealer->costs[tile.kind_index][tile.first_block + i];
   }
+  return cost;
+}
+
+static void add_forests(Plan *plan, const ForestPlan *forest, uint32_t owner, uint32_t first,
+                        uint32_t end) {
+  FOR_EACH (const Group, group, forest->cable->groups) {
+    const Tile one = blocks_in_forest(plan, group, first);
+    Tile *tile =
+        add_tile(plan, one.kind_index, owner, one.first_block, 1, one.blocks * (end - first));
+    tile->forest = forest;
+    tile->first_node = forest->first_nodes[group_index];
+    tile->span = one.blocks;
+  }
+}
+
+static void deal_forests(Plan *plan, Dealer *dealer) {
+  FOR_EACH (const ForestPlan, forest, plan->forests) {
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < forest->count; i++) {
+      if (!moves_on(dealer, forest_cost(plan, dealer, forest->cable, i)))
+        continue;
+      if (i > first)
+        add_forests(plan, forest, dealer->owner, first, i);
+      first = i;
+      dealer->owner++;
+    }
+    add_forests(plan, forest, dealer->owner, first, forest->count);
+  }
+}
+
+static void deal_blocks(Plan *plan, Dealer *dealer, unsigned kind_index) {
+  Kind *kind = plan->kinds.items[kind_index];
+  uint32_t first = 0;
+  kind->batch = 1;
+  kind->streams = true;
+  for (uint32_t block = 0; block < kind->blocks; block++) {
+    if (!moves_on(dealer, dealer->costs[kind_index][block]))
+      continue;
+    if (block > first)
+      add_tile(plan, kind_index, dealer->owner, first, 1, block - first);
+    first = block;
+    dealer->owner++;
+  }
+  add_tile(plan, kind_index, dealer->owner, first, 1, kind->blocks - first);
+}
+
+/* A core has one work-item. */
+static void share_among_cores(Plan *plan, Dealer *dealer) {
+  Program *program = plan->program;
+  const double epoch_ns = program->launch.window * dealer->total * cpu_ns_per_operation;
+  dealer->owners = cpu_threads(plan, epoch_ns);
+  FOR_EACH (const Kind, kind, plan->kinds)
+    if (!kind->is_cable)
+      deal_blocks(plan, dealer, kind_index);
+  deal_forests(plan, dealer);
   program->group_size = 1;
   program->fallback = epoch_ns > 2 * cpu_ns_per_launch ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
 }
@@ -119,7 +184,8 @@ static void share_among_cores(Plan *plan) {
 static unsigned largest_group(const Plan *plan) {
   unsigned values = 0;
   FOR_EACH (const Kind, kind, plan->kinds)
-    values = MAX(values, kind->tape->constants.count + 2 * section_fields(kind->tape->sections));
+    values = MAX(values, (kind->is_cable ? 0 : kind->tape->constants.count) +
+                             2 * section_fields(kind->tape->sections));
   const unsigned words = values * (plan->target.single_precision ? 1 : 2);
   unsigned size = words <= 48 ? 1024 : words <= 112 ? 512 : 256;
   while (size > plan->target.largest_group && size > 32)
@@ -132,20 +198,21 @@ static uint64_t padded_cells(const Kind *kind) {
 }
 
 /* Coupled groups must all be resident, so there is at most one for each compute unit. */
-static uint64_t cells_per_group(const Plan *plan) {
+static uint64_t cells_per_group(const Plan *plan, unsigned left_to_forests) {
   const Target *target = &plan->target;
   uint64_t cells = 0;
   FOR_EACH (const Kind, kind, plan->kinds)
-    cells += padded_cells(kind);
+    cells += kind->is_cable ? 0 : padded_cells(kind);
   /* A multiple of 8 lets the words of all mailboxes' heads fit one work-group more often. */
   const bool is_rounded =
       target->compute_units > 64 && cells < (uint64_t)target->compute_units * target->largest_group;
   const unsigned units = is_rounded ? target->compute_units / 8 * 8 : target->compute_units;
-  const unsigned groups = target->tuning.owners ? target->tuning.owners : units;
+  const unsigned all = target->tuning.owners ? target->tuning.owners : units;
+  const unsigned groups = all - MIN(left_to_forests, all - 1);
   if (!is_coupled(plan) && !target->tuning.owners)
     return FREE_GROUP_SIZE;
   const unsigned full = groups - MIN(groups / 2, plan->kinds.count - 1);
-  const uint64_t even = ((cells - 1) / full / 32 + 1) * 32;
+  const uint64_t even = ((MAX(cells, 1) - 1) / full / 32 + 1) * 32;
   return target->tuning.owners ? even : MAX(even, FREE_GROUP_SIZE);
 }
 
@@ -178,31 +245,58 @@ static void hold_cells(const Plan *plan, Kind *kind, unsigned cells) {
       tuning->batch ? tuning->batch : CLAMP(copies, 1, kind->streams ? 2 : LARGEST_BATCH), cells);
 }
 
-static void share_among_groups(Plan *plan) {
-  Program *program = plan->program;
-  const uint64_t cells = cells_per_group(plan);
+static unsigned group_size_for(const Plan *plan, uint64_t cells, uint64_t forests) {
+  const Target *target = &plan->target;
   unsigned size = is_coupled(plan) ? LEAST_COUPLED_GROUP_SIZE : FREE_GROUP_SIZE;
-  const double deliveries = plan->load * firing_share(plan) / plan->target.compute_units;
+  const double deliveries = plan->load * firing_share(plan) / target->compute_units;
+  /* A compute unit runs several small groups at once, if there are enough and none has to wait. */
+  if (forests > 0 && (is_coupled(plan) || forests < 2 * (uint64_t)target->compute_units))
+    cells = MAX(cells, MIN(plan->program->launch.most_nodes, CROWDED_GROUP_SIZE));
   while (size < MAX(cells, deliveries / 2) && size < largest_group(plan))
     size *= 2;
-  if (cells > 2 * size)
-    size =
-        MIN(size, plan->target.single_precision ? CROWDED_GROUP_SIZE : CROWDED_DOUBLE_GROUP_SIZE);
-  program->group_size = plan->target.tuning.group_size ? plan->target.tuning.group_size
-                                                       : MIN(size, largest_group(plan));
-  FOR_EACH (Kind, kind, plan->kinds) {
-    const uint32_t blocks = (uint32_t)MIN(cells / kind->lanes, kind->blocks);
-    hold_cells(plan, kind, (blocks * kind->lanes - 1) / program->group_size + 1);
-    const uint32_t tiles = (kind->blocks - 1) / blocks + 1;
-    for (uint32_t i = 0; i < tiles; i++) {
-      if (is_dealt_out(kind))
-        add_tile(plan, kind_index, plan->tiles.count, i, tiles, (kind->blocks - 1 - i) / tiles + 1);
-      else
-        add_tile(plan, kind_index, plan->tiles.count, i * blocks, 1,
-                 MIN(blocks, kind->blocks - i * blocks));
-    }
+  if (cells > 2 * (uint64_t)size)
+    size = MIN(size, target->single_precision ? CROWDED_GROUP_SIZE : CROWDED_DOUBLE_GROUP_SIZE);
+  return target->tuning.group_size ? target->tuning.group_size : MIN(size, largest_group(plan));
+}
+
+static void cut_into_groups(Plan *plan, unsigned kind_index, uint64_t cells) {
+  Kind *kind = plan->kinds.items[kind_index];
+  const uint32_t blocks = (uint32_t)MIN(cells / kind->lanes, kind->blocks);
+  hold_cells(plan, kind, (blocks * kind->lanes - 1) / plan->program->group_size + 1);
+  const uint32_t tiles = (kind->blocks - 1) / blocks + 1;
+  for (uint32_t i = 0; i < tiles; i++) {
+    if (is_dealt_out(kind))
+      add_tile(plan, kind_index, plan->tiles.count, i, tiles, (kind->blocks - 1 - i) / tiles + 1);
+    else
+      add_tile(plan, kind_index, plan->tiles.count, i * blocks, 1,
+               MIN(blocks, kind->blocks - i * blocks));
   }
-  program->fallback = SCHEDULE_PLAIN;
+}
+
+/* A work-group has point cells of one kind, or else forests. */
+static void share_among_groups(Plan *plan, Dealer *dealer) {
+  const Target *target = &plan->target;
+  const unsigned units = target->tuning.owners ? target->tuning.owners : target->compute_units;
+  uint64_t forests = 0;
+  double cost = 0;
+  FOR_EACH (const ForestPlan, forest, plan->forests) {
+    forests += forest->count;
+    for (uint32_t i = 0; i < forest->count; i++)
+      cost += forest_cost(plan, dealer, forest->cable, i);
+  }
+  const uint64_t cells =
+      cells_per_group(plan, (unsigned)MIN(ceil(units * cost / dealer->total), forests));
+  plan->program->group_size = group_size_for(plan, cells, forests);
+  FOR_EACH (const Kind, kind, plan->kinds)
+    if (!kind->is_cable)
+      cut_into_groups(plan, kind_index, cells);
+  const uint32_t first = plan->tiles.count;
+  const bool is_limited =
+      target->tuning.owners || (is_coupled(plan) && forests > units - MIN(first, units));
+  *dealer = (Dealer){
+      dealer->costs, cost, 0, first, is_limited ? units - MIN(first, units - 1) : NONE, first};
+  deal_forests(plan, dealer);
+  plan->program->fallback = SCHEDULE_PLAIN;
 }
 
 static Schedule schedule_for(const Plan *plan) {
@@ -218,9 +312,12 @@ static Schedule schedule_for(const Plan *plan) {
 }
 
 void plan_owners(Plan *plan) {
+  g_autoptr(Arena) arena = arena_new();
+  Dealer dealer = {0};
+  dealer.costs = block_costs(plan, arena, &dealer.total);
   if (plan->target.is_gpu)
-    share_among_groups(plan);
+    share_among_groups(plan, &dealer);
   else
-    share_among_cores(plan);
+    share_among_cores(plan, &dealer);
   plan->program->schedule = schedule_for(plan);
 }

@@ -5,6 +5,8 @@
 #include "lib/graph/graph.h"
 #include "lib/runtime/program.h"
 
+enum { GPU_LANES = 32 };
+
 /* What the whole model does with a mechanism. */
 typedef struct {
   Storage *storage;                           /* by variable */
@@ -53,6 +55,7 @@ struct Table {
   uint32_t size;          /* positions */
 };
 
+typedef struct ForestPlan ForestPlan;
 typedef struct Tape Tape;
 typedef struct Tile Tile;
 
@@ -61,7 +64,8 @@ struct Kind {
   List populations;     /* Group */
   uint32_t *first_cell; /* by population, and one more */
   double *loads;        /* by population: the synapses onto it, with those that learn as several */
-  unsigned width;       /* of its vectors */
+  bool is_cable, is_detector;
+  unsigned width; /* of its vectors */
   unsigned lanes;
   uint32_t blocks;
   List tables; /* Table: the cells first */
@@ -80,6 +84,8 @@ struct Tile {
   unsigned kind_index;
   uint32_t owner, first_block, stride, blocks; /* the stride is 1 unless all tables are inline */
   uint32_t *inputs; /* by array of the tape: where its first position is among the owner's inputs */
+  const ForestPlan *forest; /* with the next two, for a part of cables */
+  uint32_t first_node, span;
 };
 
 /* Where an element of the graph is. */
@@ -94,6 +100,8 @@ typedef struct Plan {
   Program *program;
   GHashTable *mergings;       /* by binding */
   GHashTable *learner_of;     /* by group */
+  GHashTable *forest_of;      /* by cable */
+  List forests;               /* ForestPlan */
   List learners;              /* Learner */
   Usage *usages;              /* by mechanism */
   List kinds;                 /* Kind */
@@ -108,7 +116,7 @@ typedef struct Plan {
   unsigned queue_size;        /* events that a work-group can line up for delivery */
   bool has_rules;
   bool has_events, has_peers;
-  bool has_wide_inputs;
+  bool has_wide_inputs, has_local_nodes;
   bool pushes; /* owners apply their own spikes to all cells, in one ring of inputs */
 } Plan;
 
@@ -122,6 +130,16 @@ static inline Table *plan_table(const Plan *plan, Seat seat) {
 
 static inline const Learner *plan_learner(const Plan *plan, const Group *group) {
   return g_hash_table_lookup(plan->learner_of, group);
+}
+
+/* In a full row. */
+static inline unsigned plan_lanes(const Plan *plan) {
+  return plan->target.is_gpu ? GPU_LANES : plan->target.vector_width;
+}
+
+/* How many times each constant is stored. A block of compartments lies within one population. */
+static inline unsigned constant_lanes(const Kind *kind) {
+  return kind->is_cable ? 1 : kind->lanes;
 }
 
 static inline size_t plan_sum_size(const Plan *plan) {
@@ -152,6 +170,7 @@ void plan_usage(Plan *plan);
 bool plan_listing(Graph *graph, GError **error);
 void plan_learners(Plan *plan);
 bool plan_expansion(Plan *plan, Graph *graph, GError **error);
+void plan_forests(Plan *plan);
 bool plan_kinds(Plan *plan, GError **error);
 bool plan_tables(Plan *plan, GError **error);
 void plan_routines(Plan *plan);

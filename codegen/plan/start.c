@@ -1,4 +1,5 @@
 /* Works out the constants and the state at time 0, in double precision on the host. */
+#include "codegen/cable/forest.h"
 #include "codegen/plan/host_random.h"
 #include "codegen/synapses/learner.h"
 #include "codegen/synapses/synapse.h"
@@ -142,7 +143,8 @@ static void fill_cell(Evaluator *evaluator) {
   if (block == 0 || constants != *block_words(evaluator->plan, kind, block - 1))
     FOR_EACH (const Expr, constant, tape->constants)
       set_real(evaluator->plan->program,
-               constants + constant_index * kind->lanes + evaluator->cell % kind->lanes,
+               constants + constant_index * constant_lanes(kind) +
+                   evaluator->cell % constant_lanes(kind),
                evaluate(evaluator, constant));
   fill_position(evaluator, tape->sections, evaluator->cell);
   FOR_EACH (const Array, rows, tape->arrays) {
@@ -184,6 +186,14 @@ static void fill_learners(Arena *arena, const Plan *plan) {
   }
 }
 
+static void fill_conductances(const Plan *plan) {
+  FOR_EACH (const ForestPlan, each, plan->forests)
+    for (uint32_t node = 0; node < each->cable->node_count; node++)
+      for (uint32_t cell = 0; cell < forest_breadth(each); cell++)
+        set_real(plan->program, each->forest.conductances + each->places[node] + cell,
+                 each->cable->nodes[node].conductance);
+}
+
 void plan_start(Plan *plan) {
   g_autoptr(Arena) arena = arena_new();
   const Program *program = plan->program;
@@ -191,6 +201,7 @@ void plan_start(Plan *plan) {
   for (unsigned i = 0; i < plan->graph->timetable->len; i++)
     set_real(program, program->launch.timetable + i, timetable_entry(plan->graph, i));
   fill_learners(arena, plan);
+  fill_conductances(plan);
   /* A second pass lets each element see what its peer published in the first. */
   for (int pass = 0; pass <= plan->has_peers; pass++) {
     FOR_EACH (Kind, kind, plan->kinds) {

@@ -1,23 +1,32 @@
 /* Gives every element its position in a table. */
-#include "codegen/plan/plan.h"
+#include "codegen/cable/forest.h"
 
 #include <string.h>
 
-enum { GPU_LANES = 32, MOST_INLINE_TABLES = 12 };
+enum { MOST_INLINE_TABLES = 12 };
 
 static uint32_t cell_count(const Kind *kind) {
   return kind->first_cell[kind->populations.count];
 }
 
-static void shape_kind(Plan *plan, Kind *kind) {
+static bool shape_kind(Plan *plan, Kind *kind, GError **error) {
+  uint64_t count = 0;
   kind->loads = ARENA_NEW(plan->arena, double, kind->populations.count);
   kind->first_cell = ARENA_NEW(plan->arena, uint32_t, kind->populations.count + 1);
-  FOR_EACH (const Group, population, kind->populations)
-    kind->first_cell[population_index + 1] = kind->first_cell[population_index] + population->count;
+  FOR_EACH (const Group, population, kind->populations) {
+    count += population->cable ? (uint64_t)forest_of(plan, population->cable)->count *
+                                     forest_span(plan, population)
+                               : population->count;
+    kind->first_cell[population_index + 1] = (uint32_t)count;
+  }
   /* A lone cell is no vector; its exponentials are gathered into one instead. */
-  kind->width = plan->target.is_gpu || cell_count(kind) == 1 ? 1 : plan->target.vector_width;
-  kind->lanes = plan->target.is_gpu && cell_count(kind) >= GPU_LANES / 2 ? GPU_LANES : kind->width;
+  const bool has_rows =
+      kind->is_cable ? !kind->is_detector : count >= (plan->target.is_gpu ? GPU_LANES / 2 : 2);
+  kind->lanes = has_rows ? plan_lanes(plan) : 1;
+  kind->width = plan->target.is_gpu ? 1 : kind->lanes;
   kind->blocks = (cell_count(kind) - 1) / kind->lanes + 1;
+  return count < UINT32_MAX - GPU_LANES ||
+         FAIL(error, ERROR_UNSUPPORTED, "the model has too many compartments");
 }
 
 static uint32_t part_first(const Part *part) {
@@ -28,17 +37,19 @@ static uint32_t part_end(const Part *part) {
   return part->only == NONE ? part->group->count : part->only + 1;
 }
 
-static uint32_t cell_of(const Kind *kind, const Part *part, uint32_t element) {
+static uint32_t cell_of(const Plan *plan, const Kind *kind, const Part *part, uint32_t element) {
+  const Group *population = group_population(part->group);
+  const uint32_t cell = part->group->host ? part->group->cells[element] : element;
   return kind->first_cell[part->population] +
-         (part->group->host ? part->group->cells[element] : element);
+         (population->cable ? (uint32_t)forest_position(plan, population, cell) : cell);
 }
 
-static void count_rows(const Table *table, uint32_t *rows) {
+static void count_rows(const Plan *plan, const Table *table, uint32_t *rows) {
   const Kind *kind = table->kind;
   FOR_EACH (const Part, part, table->parts) {
     if (!table->is_merged) {
       for (uint32_t i = part_first(part); i < part_end(part); i++)
-        rows[cell_of(kind, part, i)]++;
+        rows[cell_of(plan, kind, part, i)]++;
       continue;
     }
     const uint32_t first = kind->first_cell[part->population];
@@ -52,12 +63,16 @@ static bool lay_out_rows(Plan *plan, Table *table, const uint32_t *rows, unsigne
                          GError **error) {
   const Kind *kind = table->kind;
   uint32_t most = 0, least = UINT32_MAX;
+  uint64_t occupied = 0;
   for (uint32_t cell = 0; cell < cell_count(kind); cell++) {
     most = MAX(most, rows[cell]);
     least = MIN(least, rows[cell]);
+    occupied += rows[cell] > 0;
   }
+  /* What is attached to a few compartments would slow all the others. */
+  const bool is_rare = kind->is_cable && 4 * occupied < cell_count(kind);
   table->is_inline = most <= 1 && inline_tables < MOST_INLINE_TABLES &&
-                     (inline_tables == 0 || !plan->target.tuning.no_inlining);
+                     (inline_tables == 0 || !(is_rare || plan->target.tuning.no_inlining));
   /* A merged element that gets no events adds nothing, so its absence needs no mask. */
   table->has_gaps = !table->is_merged && (least == 0 || !table->is_inline);
   if (!(table->first_row = plan_array(plan, kind->blocks + 1, sizeof(uint32_t), "rows", error)))
@@ -87,7 +102,7 @@ static void seat_elements(Plan *plan, Table *table, uint32_t *rows) {
   FOR_EACH (const Part, part, table->parts) {
     for (uint32_t i = part_first(part); i < part_end(part); i++) {
       Seat *seat = &plan->seats[part->group->first_element + i];
-      const uint32_t cell = cell_of(table->kind, part, i);
+      const uint32_t cell = cell_of(plan, table->kind, part, i);
       if (table->is_merged && seat->table != NONE)
         continue;
       *seat = (Seat){number, position_at(table, cell, table->is_merged ? part->row : rows[cell]++)};
@@ -126,7 +141,8 @@ static void find_variation(Arena *arena, Table *table) {
 }
 
 static bool fill_kind(Plan *plan, Kind *kind, GError **error) {
-  shape_kind(plan, kind);
+  if (!shape_kind(plan, kind, error))
+    return false;
   const size_t padded = (size_t)kind->blocks * kind->lanes;
   g_autofree uint32_t *rows = try_alloc(padded, sizeof *rows, "cells", error);
   unsigned inline_tables = 0;
@@ -134,7 +150,7 @@ static bool fill_kind(Plan *plan, Kind *kind, GError **error) {
     FOR_EACH (Table, table, kind->tables) {
       if (table->is_merged != merged)
         continue;
-      count_rows(table, memset(rows, 0, padded * sizeof *rows));
+      count_rows(plan, table, memset(rows, 0, padded * sizeof *rows));
       if (!lay_out_rows(plan, table, rows, inline_tables, error))
         return false;
       inline_tables += table->is_inline;

@@ -14,13 +14,40 @@ static const Expr *own_slope(ExprPool *pool, const Flow *flow) {
 }
 
 /* A positive slope is left explicit: it could bring the denominator to zero. */
-static const Expr *implicit_change(Routine *routine, const Flow *flow) {
+static const Expr *implicit_denominator(Routine *routine, const Flow *flow) {
   ExprPool *pool = routine->pool;
   const Expr *zero = expr_literal(pool, 0);
   const Expr *z = make_multiply(pool, routine->dt, own_slope(pool, flow));
-  const Expr *damping = make_select(pool, make_op(pool, OP_LESS, z, zero), z, zero);
-  return make_divide(pool, make_multiply(pool, routine->dt, flow->rate),
-                     make_subtract(pool, expr_literal(pool, 1), damping));
+  return make_subtract(pool, expr_literal(pool, 1),
+                       make_select(pool, make_op(pool, OP_LESS, z, zero), z, zero));
+}
+
+static const Expr *implicit_change(Routine *routine, const Flow *flow) {
+  return make_divide(routine->pool, make_multiply(routine->pool, routine->dt, flow->rate),
+                     implicit_denominator(routine, flow));
+}
+
+/* The same step, as an admittance and a current that the cable's links add to. */
+static void integrate_cable(Frame *frame, const Statement *statement, const Flow *flow) {
+  Routine *routine = frame->routine;
+  ExprPool *pool = routine->pool;
+  const Statement *equation = statement->body.items[0];
+  if (statement->value) {
+    const Expr *capacitance = frame_evaluate(frame, statement->value),
+               *jump = frame->jumps[equation->target];
+    const Expr *per_step = make_divide(pool, capacitance, routine->dt);
+    const Expr *admittance = make_multiply(pool, per_step, implicit_denominator(routine, flow));
+    const Expr *inflow = make_multiply(pool, capacitance, flow->rate);
+    inflow = jump ? make_add(pool, inflow, make_multiply(pool, per_step, jump)) : inflow;
+    routine->drive[0] = admittance;
+    routine->drive[1] = make_add(pool, make_multiply(pool, admittance, flow->held), inflow);
+    frame_set(frame, statement->source,
+              make_subtract(
+                  pool,
+                  make_multiply(pool, admittance, make_subtract(pool, routine->solved, flow->held)),
+                  inflow));
+  }
+  frame_set(frame, equation->target, routine->solved);
 }
 
 static const Expr *capped_change(Routine *routine, const Flow *flow) {
@@ -154,6 +181,10 @@ void integrate(Frame *frame, const Statement *statement) {
     flows[equation_index] = arena_copy(arena, &flow, sizeof flow);
     if (statement->scheme == SCHEME_EXACT)
       list_add(arena, &frame->flows, flows[equation_index]);
+  }
+  if (statement->scheme == SCHEME_CABLE) {
+    integrate_cable(frame, statement, flows[0]);
+    return;
   }
   if (statement->scheme == SCHEME_RUNGE_KUTTA)
     runge_kutta_changes(frame, flows, count, changes);

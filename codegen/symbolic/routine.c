@@ -7,6 +7,8 @@ Routine *routine_new(Arena *arena, bool single_precision) {
   *routine = (Routine){arena, expr_pool_new(arena), .single_precision = single_precision};
   routine->dt = routine_symbol(routine, (Symbol){.kind = SYMBOL_DT}, LEVEL_SHARED, 0)->leaf;
   routine->step = routine_symbol(routine, (Symbol){.kind = SYMBOL_STEP}, LEVEL_DYNAMIC, 0)->leaf;
+  routine->solved =
+      routine_symbol(routine, (Symbol){.kind = SYMBOL_SOLVED}, LEVEL_DYNAMIC, 0)->leaf;
   return routine;
 }
 

@@ -16,6 +16,7 @@ typedef enum {
   SYMBOL_INPUT,     /* what has arrived on the port `index` */
   SYMBOL_PEER,      /* the variable `index`, which the peer has published */
   SYMBOL_ELEMENT,   /* the element's number in the graph; only an operand of OP_RANDOM */
+  SYMBOL_SOLVED,    /* a compartment's voltage at the end of the step */
   SYMBOL_CARRIED,   /* a variable of a loop */
   SYMBOL_UNKNOWN,   /* stands for any value in an analysis */
 } SymbolKind;
@@ -59,7 +60,8 @@ typedef struct {
   bool single_precision;
   List symbols; /* Symbol */
   List scopes;  /* Scope */
-  const Expr *dt, *step;
+  const Expr *dt, *step, *solved;
+  const Expr *drive[2]; /* of a compartment: its admittance and current in the step's equation */
   unsigned holds;
 } Routine;
 

@@ -36,8 +36,9 @@ static double cost_of(const Bundler *bundler, const Sheaf *sheaf) {
 static void try_mask(const Bundler *bundler, const Projection *projection, Sheaf *sheaf) {
   const Plan *plan = bundler->plan;
   const Rule *rule = projection->rule;
-  if (!rule || rule->repeats || sheaf->learner || sheaf->bundle.has_weights || plan->pushes ||
-      sheaf->most_delay > sheaf->bundle.least_delay || bundler->sheaves.count >= 2 * FEW_BUNDLES ||
+  if (!rule || rule->sites || rule->repeats || sheaf->learner || sheaf->bundle.has_weights ||
+      plan->pushes || sheaf->most_delay > sheaf->bundle.least_delay ||
+      bundler->sheaves.count >= 2 * FEW_BUNDLES ||
       sheaf->count * 32 < (double)sheaf->bundle.sources * rule->targets)
     return;
   uint32_t least = NONE, most = 0;

@@ -27,17 +27,25 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
   return true;
 }
 
-/* Sends each synapse the spikes of its own cell. */
-static void add_feedback(Plan *plan, Graph *graph, const Group *group) {
+/* Sends each synapse the spikes of its own cell, which a cable has at its soma. */
+static bool add_feedback(Plan *plan, Graph *graph, const Group *group, GError **error) {
+  const Group *host = group->host, *source = host->cable ? host->cable->population : host;
+  uint32_t *cells =
+      host->cable ? graph_array(graph, group->count, sizeof *cells, "synapses", error) : NULL;
+  if (host->cable && !cells)
+    return false;
+  for (uint32_t i = 0; cells && i < group->count; i++)
+    cells[i] = group->cells[i] / host->per_cell;
   const Projection feedback = {group->at,
-                               group->host,
+                               source,
                                group,
                                group->cell_port,
                                group->post_port,
                                group->count,
-                               .sources = group->cells};
+                               .sources = cells ? cells : group->cells};
   list_add(graph->arena, &graph->projections, arena_copy(graph->arena, &feedback, sizeof feedback));
-  plan->usages[group->host->mechanism->id].is_heard[group->cell_port] = true;
+  plan->usages[source->mechanism->id].is_heard[group->cell_port] = true;
+  return true;
 }
 
 bool plan_expansion(Plan *plan, Graph *graph, GError **error) {
@@ -46,7 +54,8 @@ bool plan_expansion(Plan *plan, Graph *graph, GError **error) {
         !expand(graph, projection_index, error))
       return false;
   FOR_EACH (const Group, group, graph->groups)
-    if (group->hears_cell && group->count > 0 && !plan_learner(plan, group))
-      add_feedback(plan, graph, group);
+    if (group->hears_cell && group->count > 0 && !plan_learner(plan, group) &&
+        !add_feedback(plan, graph, group, error))
+      return false;
   return true;
 }

@@ -84,17 +84,27 @@ static void plan_profile(const Rule *rule, Job *job, JobTables *tables) {
   }
 }
 
+static void plan_sites(const Sites *sites, Job *job, JobTables *tables) {
+  job->sites = tables->values->len;
+  job->site_count = sites->count;
+  job->per_cell = sites->per_cell;
+  for (const Site *site = sites->sites; site < sites->sites + sites->count; site++) {
+    const int64_t entry[] = {llrint(site->from * 0x1p32), site->element};
+    g_array_append_vals(tables->values, entry, G_N_ELEMENTS(entry));
+  }
+}
+
 Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTables *tables) {
   const Projection *described = graph->projections.items[projection];
   const Rule *rule = described->rule;
   Job job = {
-      .items = (uint64_t)rule->count.mean,
+      .items = (uint64_t)rule_drawn_count(rule),
       .weights = add_quantiles(tables, weight_unit != 0 ? rule->weight : distribution_fixed(1),
                                weight_unit != 0 ? weight_unit : 1, 0.5, 0),
       .delays = add_quantiles(tables, rule->delay, graph->recording.dt, rounding_offset,
                               DELAY_FRACTION_BITS),
       .kind = rule->kind,
-      .projection = projection,
+      .stream = rule->stream,
       .seed_low = (uint32_t)graph->seed,
       .seed_high = (uint32_t)(graph->seed >> 32),
       .sources = rule->sources,
@@ -109,6 +119,8 @@ Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTabl
     plan_gaps(rule, &job, tables);
   if (rule->profile)
     plan_profile(rule, &job, tables);
+  if (rule->sites)
+    plan_sites(rule->sites, &job, tables);
   return job;
 }
 

@@ -1,4 +1,4 @@
-/* Turns connection rules into jobs for kernels/rules.cl, and the tables that those read. */
+/* Turns connection rules into jobs for kernels/wiring/rules.cl, and the tables that those read. */
 #pragma once
 
 #include "codegen/plan/plan.h"

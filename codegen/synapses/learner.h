@@ -4,7 +4,8 @@
 
 #include "codegen/plan/lower.h"
 
-/* One such synapse with its parameters. Its routine handles one event; see kernels/learning.cl. */
+/* One such synapse with its parameters. Its routine handles one event; see
+ * kernels/events/learning.cl. */
 struct Learner {
   const Group *group;
   unsigned in_port;

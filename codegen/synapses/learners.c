@@ -46,8 +46,8 @@ static GHashTable *find_barred(Plan *plan) {
     g_hash_table_add(barred, (void *)set->group);
   FOR_EACH (const Projection, projection, graph->projections) {
     const Group *group = projection->target;
-    if (!group->host || !can_be_pooled(plan, group) || merging_of(plan, group) != MERGE_NEVER ||
-        !pays_to_learn(plan, projection))
+    if (!group->host || (group->host->cable && group->hears_cell) || !can_be_pooled(plan, group) ||
+        merging_of(plan, group) != MERGE_NEVER || !pays_to_learn(plan, projection))
       g_hash_table_add(barred, (void *)group);
   }
   return barred;

@@ -23,7 +23,7 @@ static void connect_cells(Destination *to, uint source, uint target, long weight
 #define GLOBAL
 #define clz __builtin_clz
 #define mul_hi(a, b) ((ulong)(((unsigned __int128)(a) * (b)) >> 64))
-#include "kernels/rules.cl"
+#include "kernels/wiring/rules.cl"
 
 static int compare_ends(const void *a, const void *b, G_GNUC_UNUSED void *user) {
   const Connection *first = a, *second = b;
@@ -54,7 +54,8 @@ static double value_for(const Rule *rule, const RuleArray *array, const Connecti
   if (!array->values)
     return drawn;
   return array
-      ->values[array->is_matrix ? (size_t)connection->source * rule->targets + connection->target
+      ->values[array->is_matrix ? (size_t)connection->source * rule->targets +
+                                      connection->target / (rule->sites ? rule->sites->per_cell : 1)
                                 : index];
 }
 

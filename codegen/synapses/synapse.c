@@ -37,7 +37,10 @@ bool synapse_aim(const Plan *plan, Synapse *synapse, uint32_t element) {
                                  synapse->projection->target_port);
   }
   synapse->position = seat.position;
-  synapse->cell = synapse->first_cell + (target->host ? target->cells[element] : element);
+  const Group *population = group_population(target);
+  const uint32_t cell = target->host ? target->cells[element] : element;
+  synapse->cell =
+      population->cable ? plan_seat(plan, population, cell).position : synapse->first_cell + cell;
   return synapse->inputs != NULL;
 }
 

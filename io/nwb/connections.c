@@ -2,7 +2,7 @@
 
 #include "lib/graph/graph.h"
 
-enum { SOURCE, TARGET, DELAY, WEIGHT, COLUMNS };
+enum { SOURCE, TARGET, DELAY, WEIGHT, COMPARTMENT, COLUMNS };
 enum { ROWS_PER_WRITE = 1024 };
 
 /* Where a set's weights go in the file. */
@@ -16,7 +16,13 @@ struct ConnectionWriter {
   Offsets *offsets; /* by set */
 };
 
+/* Only a cable has compartments. */
+static int column_count(const Projection *projection) {
+  return group_population(projection->target)->cable ? COLUMNS : COMPARTMENT;
+}
+
 static void write_rows(NwbWriter *nwb, const Projection *projection, const NwbColumn *columns) {
+  const Group *cells = group_population(projection->target);
   union {
     int64_t index;
     double value;
@@ -25,12 +31,14 @@ static void write_rows(NwbWriter *nwb, const Projection *projection, const NwbCo
     const size_t count = MIN(projection->count - first, ROWS_PER_WRITE);
     for (uint32_t i = 0, row = (uint32_t)first; i < count; i++, row++) {
       block[SOURCE][i].index = cell_id(projection->source, projection->sources[row]);
-      block[TARGET][i].index =
-          cell_id(group_population(projection->target), projection_cell(projection, row));
+      block[TARGET][i].index = cell_id(cells, projection_cell(projection, row));
+      block[COMPARTMENT][i].index =
+          cells->cable ? cells->compartments[projection_cell(projection, row) % cells->per_cell]
+                       : 0;
       block[DELAY][i].value = projection->delays[row];
       block[WEIGHT][i].value = projection_weight(projection, row);
     }
-    for (int i = 0; i < COLUMNS; i++)
+    for (int i = 0; i < column_count(projection); i++)
       disk_write(&nwb->disk, columns[i].offset + first * sizeof **block, block[i],
                  count * sizeof **block);
   }
@@ -45,12 +53,13 @@ static Offsets write_set(Arena *arena, NwbWriter *nwb, const Recording *recordin
       {"source", "The index of the presynaptic cell in its population.", .type = H5T_NATIVE_INT64},
       {"target", "The index of the postsynaptic cell in its population.", .type = H5T_NATIVE_INT64},
       {"delay", "In seconds.", .type = H5T_NATIVE_DOUBLE},
-      {"weight", "At the end of the run.", .type = H5T_NATIVE_DOUBLE}};
+      {"weight", "At the end of the run.", .type = H5T_NATIVE_DOUBLE},
+      {"compartment", "Of the postsynaptic cell.", .type = H5T_NATIVE_INT64}};
   nwb_table(nwb, &(NwbTable){path,
                              arena_printf(arena, "The connections from %s to %s.",
                                           projection->source->name,
                                           group_population(projection->target)->name),
-                             NULL, projection->count, columns, COLUMNS});
+                             NULL, projection->count, columns, column_count(projection)});
   write_rows(nwb, projection, columns);
   const uint32_t interval = recording->weight_interval;
   if (weights_taken(set) == 0 || interval == 0)

@@ -1,5 +1,6 @@
 #include "io/nwb/nwb.h"
 
+#include "io/nwb/compartments.h"
 #include "io/nwb/connections.h"
 #include "io/nwb/provenance.h"
 #include "io/nwb/series.h"
@@ -67,6 +68,7 @@ static bool open_file(NwbSink *nwb, const char *path, const Provenance *provenan
       !check_replaceable(&writer->file, error) || !nwb_open(writer, error) ||
       !nwb_write_provenance(writer, nwb->recording, provenance, error))
     return false;
+  nwb_write_compartments(writer, nwb->recording);
   nwb->connections = connection_writer_new(nwb->arena, writer, nwb->recording);
   nwb->series =
       series_writer_new(nwb->arena, writer, nwb->recording, provenance->single_precision, error);

@@ -85,6 +85,13 @@ uint64_t graph_cell_count(const Graph *graph) {
   return count;
 }
 
+uint64_t graph_compartment_count(const Graph *graph) {
+  uint64_t count = graph_cell_count(graph);
+  FOR_EACH (const Cable, cable, graph->cables)
+    count += (uint64_t)cable->population->count * (cable->compartment_count - 1);
+  return count;
+}
+
 const Group *graph_group_of(const Graph *graph, uint32_t element) {
   const Group *found = graph->groups.items[0];
   FOR_EACH (const Group, group, graph->groups)
@@ -97,7 +104,11 @@ char *graph_variable_path(const Graph *graph, uint32_t element, unsigned variabl
   const Group *group = graph_group_of(graph, element);
   const Group *population = group_population(group);
   const uint32_t index = element - group->first_element;
-  return g_strdup_printf("%s[%u]/%s%s%s", population->name,
-                         group->host ? group->cells[index] : index, group->host ? group->name : "",
+  const uint32_t place = group->host ? group->cells[index] : index;
+  g_autofree char *cell =
+      population->cable ? g_strdup_printf("[%u]/compartments[%u]", place / population->per_cell,
+                                          population->compartments[place % population->per_cell])
+                        : g_strdup_printf("[%u]", place);
+  return g_strdup_printf("%s%s/%s%s%s", population->name, cell, group->host ? group->name : "",
                          group->host ? "/" : "", group->labels[variable]);
 }

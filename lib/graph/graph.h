@@ -1,6 +1,7 @@
 /* A model, free of any file format. All values are in SI units. */
 #pragma once
 
+#include "lib/graph/cable.h"
 #include "lib/graph/mechanism.h"
 #include "lib/graph/recording.h"
 #include "lib/graph/rule.h"
@@ -30,6 +31,14 @@ struct Group {
   const uint32_t *ids; /* the index by which the model knows each cell; NULL for 0, 1, 2, ... */
   bool is_scenery;     /* simulated, but not counted as cells */
 
+  /* Parts of cables, with `per_cell` elements for each cell in turn. A membrane is the compartments
+   * that have one mechanism. A detector has none, and fires by the voltage of one compartment; the
+   * cable's population is the detector at its soma. */
+  const Cable *cable;
+  uint32_t per_cell;
+  const uint32_t *compartments; /* of those elements */
+  bool is_detector;
+
   /* Attached elements. */
   const Group *host;
   const uint32_t *cells;
@@ -50,8 +59,12 @@ static inline const Group *group_population(const Group *group) {
   return group->host ? group->host : group;
 }
 
-/* The index by which the model knows a cell. */
+/* The index by which the model knows a cell, or the cell of a compartment. */
 static inline uint32_t cell_id(const Group *population, uint32_t cell) {
+  if (population->cable) {
+    cell /= population->per_cell;
+    population = population->cable->population;
+  }
   return population->ids ? population->ids[cell] : cell;
 }
 
@@ -88,6 +101,7 @@ typedef struct {
   ExprPool *pool;
   List mechanisms;   /* Mechanism */
   List groups;       /* Group; hosts come before what is attached to them */
+  List cables;       /* Cable */
   List projections;  /* Projection */
   GArray *timetable; /* double: ascending runs of times, each ended by infinity */
   uint32_t element_count;
@@ -117,6 +131,7 @@ void *graph_array(Graph *graph, size_t count, size_t size, const char *what, GEr
 void graph_notice(Graph *graph, Position at, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 uint64_t graph_cell_count(const Graph *graph);
+uint64_t graph_compartment_count(const Graph *graph);
 
 /* The group that has the element of this number. */
 const Group *graph_group_of(const Graph *graph, uint32_t element);

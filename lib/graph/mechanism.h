@@ -27,8 +27,12 @@ static inline bool role_is_parameter(Role role) {
 
 typedef enum {
   SCHEME_EULER,
-  SCHEME_CAPPED,       /* forward Euler that stops at the value which it is heading for */
-  SCHEME_IMPLICIT,     /* backward Euler, linearised in each variable alone */
+  SCHEME_CAPPED,   /* forward Euler that stops at the value which it is heading for */
+  SCHEME_IMPLICIT, /* backward Euler, linearised in each variable alone */
+  /* Backward Euler for the voltage of a whole cable. The statement's `value` is the capacitance,
+   * and its `source` gets the current that leaves through the membrane. A detector has no `value`.
+   */
+  SCHEME_CABLE,
   SCHEME_EXACT,        /* a propagator where the system is linear, else exponential Euler */
   SCHEME_RUNGE_KUTTA,  /* fourth order */
   SCHEME_STEADY_STATE, /* a kinetic scheme after endless time */

@@ -60,6 +60,7 @@ typedef struct {
   uint32_t train_count;
   List text_files;          /* TextFile */
   List weight_sets;         /* WeightSet */
+  List shapes;              /* Cable: those whose compartments are written out */
   uint32_t weight_interval; /* like `interval`; with 0, weights are taken at the end alone */
 } Recording;
 

@@ -4,7 +4,7 @@
 
 enum { LEAST_SAMPLES = 1 << 12, ENOUGH_KEPT = 1 << 14, MOST_SAMPLES = 1 << 26 };
 
-static double mean_drawn(const Rule *rule) {
+double rule_drawn_count(const Rule *rule) {
   switch (rule->kind) {
   case RULE_PROBABILITY: return rule->amount * rule->sources * (rule->targets - rule->skips_self);
   case RULE_IN_DEGREE: return rule->amount * rule->targets;
@@ -40,16 +40,19 @@ static Count kept_of(const Rule *rule, uint32_t first, uint32_t sources, double 
 
 Count rule_count(const Rule *rule, uint32_t first, uint32_t sources) {
   const bool is_whole = sources == rule->sources;
-  const double mean = mean_drawn(rule) * (is_whole ? 1 : (double)sources / rule->sources);
+  const double share = rule->sites ? rule->sites->share : 1;
+  const double mean =
+      share * rule_drawn_count(rule) * (is_whole ? 1 : (double)sources / rule->sources);
   if (mean <= 0 || rule->sources == 0 || rule->targets == 0)
     return (Count){0, 0};
   if (rule->profile)
     return kept_of(rule, first, sources, mean);
-  const bool is_exact = rule->kind != RULE_PROBABILITY && (is_whole || rule_is_by_source(rule));
+  const bool is_exact =
+      share == 1 && rule->kind != RULE_PROBABILITY && (is_whole || rule_is_by_source(rule));
   return (Count){mean, is_exact ? ceil(mean) : most_of(mean)};
 }
 
 double rule_most_in_degree(const Rule *rule) {
-  const double mean = mean_drawn(rule) / rule->targets;
+  const double mean = rule_drawn_count(rule) / rule->targets;
   return rule->kind == RULE_IN_DEGREE || rule->kind == RULE_ONE_TO_ONE ? mean : most_of(mean);
 }

@@ -26,13 +26,28 @@ typedef struct {
   double mean, most;
 } Count;
 
+/* A connection onto a cable ends on the last site whose `from` is not above a uniform draw. */
+typedef struct {
+  double from;
+  int32_t element; /* among those that its cell has in the target, or -1 if it belongs to another */
+} Site;
+
+/* The projections onto each membrane of a cable draw the same connections, and keep their own. */
+typedef struct {
+  const Site *sites;
+  uint32_t count, per_cell;
+  double share; /* that this one keeps */
+} Sites;
+
 typedef struct {
   RuleKind kind;
+  unsigned stream; /* of random numbers */
   double amount;
   uint32_t sources, targets;
   bool skips_self;        /* both ends are one population, and no cell connects to itself */
   bool repeats;           /* a pair can be drawn more than once */
   const Profile *profile; /* if the probability depends on distance; `amount` is its highest */
+  const Sites *sites;     /* for a cable */
   Distribution weight, delay;
   RuleArray weights, delays;
   Count count; /* from all its sources */
@@ -40,6 +55,9 @@ typedef struct {
 
 /* The connections from `sources` of its sources, beginning with `first`. */
 Count rule_count(const Rule *rule, uint32_t first, uint32_t sources);
+
+/* On average, before a profile or sites leave any out. */
+double rule_drawn_count(const Rule *rule);
 
 double rule_most_in_degree(const Rule *rule);
 

@@ -18,6 +18,7 @@ typedef struct {
   unsigned global_inputs, near_slots, push;
   unsigned held, batch; /* on a GPU: one more than the cells in a work-item's registers; those that
                            it asks for at once */
+  unsigned breadth;     /* the cells in a forest */
   unsigned narrow;      /* bundles are as small as can be, whatever they cost in time */
   unsigned memory, largest_buffer; /* for synapses, in KiB */
   unsigned plain_launches;

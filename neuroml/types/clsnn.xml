@@ -72,6 +72,7 @@
     <Children name="variations" type="baseVariation"/>
     <Text name="weight"/>
     <Text name="delay"/>
+    <Text name="segmentGroup"/>
     <Text name="destination"/>
   </ComponentType>
 

@@ -8,6 +8,8 @@
 #define TAKE_INPUTS                                                                                \
   INLINE void KIND(take_inputs)(Owner * self, const uint *at, KIND(Cell) * cell, Clock clock,      \
                                 bool is_there)
+#define ASK INLINE void KIND(ask)(Owner * self, const uint *at, KIND(Cell) * cell, Clock clock)
+#define PEEK(index) (*(INPUT_SPACE V_SUM *)(self->inputs + (clock.inputs + (index) + LANE)))
 #define ANY(condition) V(any_lane)(condition)
 #define BROKEN(x) (!(fabs(x) < R(INFINITY)))
 #define EACH_ROW(rows)                                                                             \
@@ -38,9 +40,18 @@
   V(report)(self->alarms, self->fault, self->words + (index) + LANE, culprits, clock.step)
 #endif
 
+/* A compartment has too many constants to keep in registers, and its block has no others. */
+#undef CONSTANT
+#if IS_CABLE
+#define CONSTANT(index) R((self->reals + cell->constants_at)[index])
+#else
+#define CONSTANT(index) constants[index]
+#endif
+
 typedef struct {
   vreal field[FIELDS + 1]; /* state, then what differs between cells but never changes */
   V_SUM input[ARRAYS];     /* of the next step, by the number of their array */
+  vreal drive[2], solved;  /* what a compartment gives the solver, and gets from it */
   uint block, place;       /* in its kind, and in its tile */
   uint constants_at;
   uint column[COLUMNS + 1];

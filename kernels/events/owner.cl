@@ -16,6 +16,7 @@ typedef struct {
   global const Bundle *restrict bundles;
   STORE stores[STORES + 1]; /* by bundle */
   RING_SPACE sum *ring;     /* by slot and input */
+  NODE_SPACE real *nodes;   /* of the forest that is being stepped */
   INPUT_SPACE sum *inputs;  /* the ring, or its next slots in local memory */
 
   global History *histories; /* by input */
@@ -40,6 +41,10 @@ typedef struct {
   uint row;    /* where its row of traces begins, or NONE */
   uint next_row, countdown;
 } Clock;
+
+INLINE global const TileHead *tile_after(global const TileHead *tile) {
+  return (global const TileHead *)((global const uint *)tile + tile->size);
+}
 
 INLINE Clock tick(const Owner *self, Clock clock) {
   clock.step++;

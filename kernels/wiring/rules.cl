@@ -13,7 +13,7 @@ INLINE long quantile(GLOBAL const long *table, uint random) {
 INLINE void draw(const Job *job, ulong item, uint round, uint random[4]) {
   random[0] = (uint)item;
   random[1] = (uint)(item >> 32) | 0x80000000U; /* no step has this number */
-  random[2] = job->projection;
+  random[2] = job->stream;
   random[3] = round;
   philox(random, job->seed_low, job->seed_high);
 }
@@ -39,8 +39,23 @@ INLINE ulong shuffled(ulong index, ulong count, const uint key[2]) {
   return index;
 }
 
+/* In a table of pairs, the second of the last pair whose first is not above `key`. */
+INLINE long look_up(GLOBAL const long *pairs, uint count, long key) {
+  for (uint left = count; left > 1; left -= left / 2)
+    pairs += pairs[left & ~1U] <= key ? left & ~1U : 0;
+  return pairs[1];
+}
+
 INLINE void connect_drawn(const Job *job, GLOBAL const long *tables, uint source, uint target,
                           const uint random[4], Destination *destination) {
+  if (job->site_count > 0) {
+    /* This mixture is independent of either draw. */
+    const uint mixed = random[2] * 0x9E3779B1U ^ random[3] * 0x85EBCA77U;
+    const long element = look_up(tables + job->sites, job->site_count, mixed);
+    if (element < 0)
+      return;
+    target = target * job->per_cell + (uint)element;
+  }
   connect_cells(destination, source, target, quantile(tables + job->weights, random[2]),
                 (uint)(quantile(tables + job->delays, random[3]) >> DELAY_FRACTION_BITS));
 }
@@ -56,10 +71,7 @@ INLINE bool is_kept(const Job *job, GLOBAL const long *tables, uint source, uint
                      tables[job->target_locations + 3 * target + axis];
     squared += gap * gap;
   }
-  GLOBAL const long *entry = tables + job->profile;
-  for (uint left = job->profile_size; left > 1; left -= left / 2)
-    entry += entry[left & ~1U] <= squared ? left & ~1U : 0;
-  return random < entry[1];
+  return random < look_up(tables + job->profile, job->profile_size, squared);
 }
 
 /* An item is a stretch of one source's targets. The gaps between those that it gets are geometric.
