@@ -74,6 +74,14 @@ bool biophysics_is_channel(const Prototype *prototype, const Instance *part) {
          type_is(part->type, "baseIonChannel");
 }
 
+const char *biophysics_ion(const Prototype *prototype, const Instance *density) {
+  if (biophysics_applies(prototype, density))
+    FOR_EACH (const Instance, child, density->children)
+      if (type_is(child->type, "baseIonChannel"))
+        return component_get(child->component, "species");
+  return NULL;
+}
+
 const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity *quantity) {
   if (!biophysics_applies(prototype, part) || !g_str_equal(quantity->name, "surfaceArea"))
     return NULL;

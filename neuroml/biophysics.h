@@ -23,6 +23,9 @@ bool biophysics_is_pool(const Prototype *prototype, const Instance *part);
 /* Whether the part is a channel, whose opening stays as it is while the voltage is solved for. */
 bool biophysics_is_channel(const Prototype *prototype, const Instance *part);
 
+/* The species of a density's channel, where NEURON's rule applies and it has one. Else NULL. */
+const char *biophysics_ion(const Prototype *prototype, const Instance *density);
+
 /* A compartment's area, or a segment's as a frustum where NEURON's rule applies. NULL for any other
  * quantity. */
 const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity *quantity);

@@ -69,14 +69,16 @@ static void write_derived(Prototype *prototype, const Instance *top, Reach reach
   refresh_part(&(Refresh){prototype, top, reach, kind, finished, block}, top);
 }
 
-/* jLEMS takes selections, then expressions, then cases, each in the order of the file. A variable
- * that is read before its turn has the previous step's value. */
+/* jLEMS takes selections, then expressions, then cases, each in the order of the file. Its export
+ * to NEURON takes the first two together. A variable that is read before its turn has the previous
+ * step's value. */
 static void write_derived_as_listed(Prototype *prototype, const Instance *part, List *block) {
+  const int selections = prototype->lags_as_jlems ? 0 : 1;
   for (int turn = 0; turn < 3; turn++) {
     FOR_EACH (const Quantity, quantity, part->type->quantities) {
       const Expr *variable = part->quantities[quantity->index];
       const Node *node = quantity->node;
-      if (quantity->kind == QUANTITY_DERIVED && turn == (node_get(node, "select")           ? 0
+      if (quantity->kind == QUANTITY_DERIVED && turn == (node_get(node, "select") ? selections
                                                          : node_is(node, "DerivedVariable") ? 1
                                                                                             : 2))
         write_assignment(prototype, block, variable,
@@ -254,6 +256,19 @@ static void write_voltage(Prototype *prototype, List *block) {
           ->index;
 }
 
+static void write_channel_part(Prototype *prototype, Instance *part, void *block) {
+  if (part->type->is_standard)
+    write_derived(prototype, part, REACH_PART, QUANTITY_DERIVED, block);
+  else
+    write_derived_as_listed(prototype, part, block);
+}
+
+/* A time course that requires its gate's rates gets those of the previous step. */
+static void write_channel(Prototype *prototype, Instance *part, void *block) {
+  if (biophysics_is_channel(prototype, part))
+    write_tree(prototype, part, write_channel_part, block);
+}
+
 /* The step of a cell exported to NEURON: currents move the voltage and the pools, and then the
  * gates follow those. A channel's opening dates from before its gates last moved. */
 static void write_biophysical_step(Prototype *prototype, List *block) {
@@ -261,7 +276,9 @@ static void write_biophysical_step(Prototype *prototype, List *block) {
   write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);
   write_voltage(prototype, block);
   write_tree(prototype, cell, write_pool, block);
-  write_derived(prototype, cell, REACH_TREE, QUANTITY_DERIVED, block);
+  write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);
+  write_tree(prototype, cell, write_channel, block);
+  write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);
   write_tree(prototype, cell, write_gate, block);
 }
 
@@ -337,6 +354,8 @@ static void write_start(Prototype *prototype, List *block) {
   for (unsigned i = prototype->parts.count; i-- > 0;)
     if (is_top(prototype, prototype->parts.items[i]))
       write_start_round(prototype, prototype->parts.items[i], &round);
+  if (biophysics_applies(prototype, prototype->root))
+    write_derived(prototype, prototype->root, REACH_TREE, QUANTITY_DERIVED, &round);
   for (int i = 0; i < START_ROUNDS; i++)
     append(arena_of(prototype), block, &round);
   append(arena_of(prototype), block, &entry);

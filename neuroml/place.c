@@ -190,6 +190,17 @@ static bool step_to_attached(Place *place, const char *step) {
          find_on_element(place, wanted);
 }
 
+/* Paths say "membraneProperties" also where a cell has a type that extends it. */
+static bool step_to_type(Place *place, const char *name) {
+  FOR_EACH (Instance, child, place->instance->children) {
+    if (!child->is_outer && !child->in_list && type_is(child->type, name)) {
+      place->instance = child;
+      return true;
+    }
+  }
+  return false;
+}
+
 static bool step_by_name(Place *place, const char *name) {
   Instance *child = instance_child(place->instance, name);
   uint32_t number = 0;
@@ -209,7 +220,8 @@ static bool step_by_name(Place *place, const char *name) {
     return is_cell_root(place) ? step_to_segment(place, number)
                                : step_to_cell(place, number, false);
   /* The paths of listed cells repeat the component's id: pop/3/cell. */
-  return step_to_attached(place, name) || (is_cell_root(place) && !g_strcmp0(component->id, name));
+  return step_to_attached(place, name) ||
+         (is_cell_root(place) && !g_strcmp0(component->id, name)) || step_to_type(place, name);
 }
 
 static bool take_step(Place *place, const char *step) {
@@ -251,13 +263,28 @@ static bool fail_step(const Place *place, const char *step, const char *path, Po
                     place->instance->component->node->tag, step, near.hint);
 }
 
+/* In pop/3/cell, exporters sometimes leave a name that the cell's component no longer has. */
+static void note_stale_name(const Place *place, const char *name, Position at) {
+  const Prototype *prototype = place->population->prototype;
+  graph_notice(prototype->document->graph, at,
+               "paths say '%s' for the cells of '%s', which are '%s'", name,
+               place->population->group->name, prototype->root->component->id);
+}
+
 static bool follow(Place *place, const char *path, size_t length, Position at, GError **error) {
   g_autofree char *head = g_strndup(path, length);
   g_auto(GStrv) steps = g_strsplit(head, "/", -1);
+  bool expects_name = false;
   for (char **step = steps; *step; step++) {
     Place next = *place;
-    if (!take_step(&next, *step))
-      return fail_step(place, *step, path, at, error);
+    if (!take_step(&next, *step)) {
+      if (!expects_name || !g_ascii_isalpha(**step))
+        return fail_step(place, *step, path, at, error);
+      note_stale_name(place, *step, at);
+      next = *place;
+    }
+    expects_name = !place->population && is_cell_root(&next) && next.instance->component->id &&
+                   g_ascii_isdigit(**step);
     *place = next;
   }
   return true;

@@ -126,7 +126,7 @@ const Prototype *prototype_new(Document *document, const Component *component, S
   prototype->host = setting.host;
   prototype->site = setting.site;
   prototype->population = setting.population;
-  prototype->is_compartment = setting.is_compartment;
+  prototype->is_compartment = (prototype->cell_species = setting.cell_species) != NULL;
   if (!instance_expand(document, prototype->root, error) ||
       !wire_tree(document, prototype->root, error))
     return NULL;

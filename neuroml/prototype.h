@@ -39,10 +39,11 @@ struct Prototype {
   List parts;            /* Instance: the root, all below it, and the ancestors that it reads */
   List sources;          /* VariableSource, by variable */
   const Component *population;
-  List jumps;          /* Jump */
-  bool is_compartment; /* of a cable; it then has these two variables: */
-  unsigned area, current;
-  bool lags_as_jlems; /* values reach their readers as late as they do in jLEMS */
+  List jumps;               /* Jump */
+  bool is_compartment;      /* of a cable; it then has: */
+  unsigned area, current;   /* variables */
+  const List *cell_species; /* Component: those anywhere in the cell */
+  bool lags_as_jlems;       /* values reach their readers as late as they do in jLEMS */
   Mechanism draft;
   unsigned draws, event_depth;
   const Expr *default_temperature;
@@ -59,7 +60,7 @@ typedef struct {
   const Prototype *host;
   Instance *site;
   const Component *population; /* whose variations may give start values */
-  bool is_compartment;
+  const List *cell_species;    /* given for a compartment of a cable */
 } Setting;
 
 /* Prototypes live as long as the document. */

@@ -14,7 +14,9 @@ typedef struct {
   unsigned terms;
 } Selection;
 
-bool select_takes(const char *step, const char *slot, const Component *component, uint32_t index) {
+/* `ion`, unless it is NULL, stands for the component's attribute of that name. */
+static bool takes(const char *step, const char *slot, const Component *component, uint32_t index,
+                  const char *ion) {
   size_t length = strcspn(step, "[");
   if (!step[length] || strlen(slot) != length || strncmp(step, slot, length) != 0)
     return false;
@@ -24,8 +26,13 @@ bool select_takes(const char *step, const char *slot, const Component *component
     return g_str_equal(filter, "*") ||
            (g_ascii_isdigit(*filter) && strtoul(filter, 0, 10) == index);
   *wanted++ = '\0';
-  return g_strcmp0(component_get(component, g_strstrip(filter)),
+  const char *attribute = g_strstrip(filter);
+  return g_strcmp0(ion && g_str_equal(attribute, "ion") ? ion : component_get(component, attribute),
                    g_strstrip(g_strdelimit(wanted, "'\"", ' '))) == 0;
+}
+
+bool select_takes(const char *step, const char *slot, const Component *component, uint32_t index) {
+  return takes(step, slot, component, index, NULL);
 }
 
 static void add_term(Selection *selection, const Expr *term) {
@@ -65,7 +72,8 @@ static void note_missing_list(const Selection *selection, const Type *type, cons
 static void follow_list(Selection *selection, Instance *part, const char *step, const char *rest) {
   g_autofree char *slot = g_strndup(step, strcspn(step, "["));
   FOR_EACH (Instance, child, part->children)
-    if (select_takes(step, child->slot, child->component, child->index))
+    if (takes(step, child->slot, child->component, child->index,
+              biophysics_ion(selection->prototype, child)))
       follow(selection, child, rest);
   if (type_member(part->type, "Attachments", slot))
     add_outside(selection, selection->multiplies ? ROLE_PRODUCT : ROLE_SUM,
@@ -102,6 +110,21 @@ static void follow(Selection *selection, Instance *part, const char *path) {
               node_get(node, "select"), node->at.file, node->at.line);
 }
 
+/* In NEURON, a compartment without a species has the concentrations that the species starts with
+ * elsewhere in the cell, or else the defaults. */
+static void add_fixed_concentration(Selection *selection, Instance *part, const char *path) {
+  const bool is_inner = g_str_has_suffix(path, "/concentration");
+  const bool is_calcium = strstr(path, "'ca'") != NULL;
+  double value = !is_calcium ? 1 : is_inner ? 5e-5 : 2;
+  FOR_EACH (const Component, species, *selection->prototype->cell_species)
+    if (select_takes(path, "speciesList", species, 0))
+      value =
+          component_value(species, is_inner ? "initialConcentration" : "initialExtConcentration");
+  add_term(selection, variable_add(selection->prototype, ROLE_PARAMETER,
+                                   selection->quantity->measure.dimension,
+                                   (VariableSource){part, .value = value}));
+}
+
 const Expr *select_define(Prototype *prototype, Instance *part, const Quantity *quantity) {
   const Node *node = quantity->node;
   const char *reduce = node_get(node, "reduce"), *path = node_get(node, "select");
@@ -115,6 +138,9 @@ const Expr *select_define(Prototype *prototype, Instance *part, const Quantity *
     error_set(&prototype->error, ERROR_UNSUPPORTED, node->at,
               "the path '%s' starts at the root; only relative paths are supported", path);
   follow(&selection, part, path);
+  if (selection.terms == 0 && prototype->is_compartment && part->type->is_standard &&
+      g_str_has_prefix(path, "speciesList["))
+    add_fixed_concentration(&selection, part, path);
   if (!reduce && (selection.terms > 1 || strstr(path, "[*]")))
     error_set(&prototype->error, ERROR_MODEL, node->at,
               "'%s' selects several values, so it needs the attribute 'reduce'", path);

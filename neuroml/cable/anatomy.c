@@ -74,6 +74,8 @@ static bool add_placement(Builder *builder, const Component *component, GError *
   *placement = (Placement){component, component, ARENA_NEW(arena, bool, sections->count), NULL};
   list_add(arena, &builder->placements, placement);
   g_hash_table_insert(builder->by_component, (void *)component, placement);
+  if (type_is(component->type, "species"))
+    list_add(arena, &builder->anatomy->species, component);
   if (variation &&
       (!(placement->gradient = gradient_read(builder->document, sections, component, error)) ||
        !(placement->uniform = placement->gradient->uniform)))
@@ -97,6 +99,32 @@ static bool find_placements(Builder *builder, const Component *holder, GError **
       return false;
   }
   return true;
+}
+
+static bool is_same_channel(const Component *a, const Component *b) {
+  return type_is(a->type, "baseChannelDensity") && type_is(b->type, "baseChannelDensity") &&
+         g_strcmp0(component_get(a, "ionChannel"), component_get(b, "ionChannel")) == 0 &&
+         g_strcmp0(component_get(a, "ion"), component_get(b, "ion")) == 0;
+}
+
+/* In NEURON a compartment has one density of each channel. */
+static void replace_repeated_channels(const Builder *builder) {
+  FOR_EACH (const Placement, later, builder->placements) {
+    for (unsigned i = 0; i < later_index; i++) {
+      const Placement *earlier = builder->placements.items[i];
+      bool overlaps = false;
+      if (!is_same_channel(earlier->component, later->component))
+        continue;
+      for (uint32_t k = 0; k < builder->anatomy->sections.count; k++) {
+        overlaps |= earlier->covers[k] && later->covers[k];
+        earlier->covers[k] &= !later->covers[k];
+      }
+      if (overlaps)
+        graph_notice(builder->document->graph, later->component->node->at,
+                     "where densities of the channel '%s' overlap, the last one holds",
+                     component_get(later->component, "ionChannel"));
+    }
+  }
 }
 
 /* Where several of a type cover a compartment, the last holds. */
@@ -159,7 +187,7 @@ static Membrane *membrane_new(const Builder *builder, uint32_t compartment,
   Document *document = builder->document;
   const Prototype *prototype =
       prototype_new(document, restricted(builder, builder->cell, compartment, capacitance),
-                    (Setting){builder->outer, .is_compartment = true}, error);
+                    (Setting){builder->outer, .cell_species = &builder->anatomy->species}, error);
   if (!prototype)
     return NULL;
   const Membrane membrane = {prototype,
@@ -246,8 +274,10 @@ Anatomy *anatomy_new(Document *document, const Component *cell, const Instance *
   Builder builder = {document, anatomy, cell, outer, .by_component = arena_map(document->arena)};
   Morphology *morphology = morphology_read(document, biophysics_morphology(cell), error);
   if (!morphology || !sections_cut(&anatomy->sections, morphology, error) ||
-      !find_placements(&builder, cell, error) || !join_compartments(&builder, error) ||
-      !find_membranes(&builder, error))
+      !find_placements(&builder, cell, error))
+    return NULL;
+  replace_repeated_channels(&builder);
+  if (!join_compartments(&builder, error) || !find_membranes(&builder, error))
     return NULL;
   anatomy->soma = sections_locate(&anatomy->sections, morphology_segment(morphology, 0), 0.5);
   return anatomy;

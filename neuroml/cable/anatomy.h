@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   Sections sections;
   Cable tree;     /* with no population yet */
+  List species;   /* Component */
   List membranes; /* Membrane */
   struct {
     uint32_t membrane, index;
