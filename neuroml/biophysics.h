@@ -23,6 +23,10 @@ bool biophysics_is_pool(const Prototype *prototype, const Instance *part);
 /* Whether the part is a channel, whose opening stays as it is while the voltage is solved for. */
 bool biophysics_is_channel(const Prototype *prototype, const Instance *part);
 
+/* Whether this is a synapse or input whose current stays as it is while the voltage is solved for.
+ */
+bool biophysics_is_explicit(const Prototype *prototype);
+
 /* The species of a density's channel, where NEURON's rule applies and it has one. Else NULL. */
 const char *biophysics_ion(const Prototype *prototype, const Instance *density);
 

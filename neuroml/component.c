@@ -73,6 +73,12 @@ static bool read_value(Document *document, const Component *component, const Qua
   const Node *fixed = type_member(component->type, "Fixed", quantity->name);
   const Node *source = component->node;
   const char *text = component_get(component, quantity->name);
+  if (text && quantity->kind == QUANTITY_PROPERTY && g_str_equal(quantity->name, "weight")) {
+    graph_notice(document->graph, source->at,
+                 "the 'weight' of <%s> has no effect: only a connection or an input sets it",
+                 source->tag);
+    text = NULL;
+  }
   if (quantity->kind == QUANTITY_CONSTANT || (fixed && !text)) {
     source = fixed ? fixed : quantity->node;
     text = node_require(source, "value", error);

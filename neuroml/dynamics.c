@@ -389,6 +389,7 @@ static void write_handlers(Prototype *prototype) {
 void dynamics_write(Prototype *prototype) {
   prototype->draft.reads_mid_step =
       prototype->host && biophysics_applies(prototype, prototype->root);
+  prototype->draft.hears_late = biophysics_is_explicit(prototype);
   prototype->draft.sums_time = prototype->document->method == METHOD_EULER;
   number_ports(prototype);
   write_start(prototype, &prototype->draft.start);

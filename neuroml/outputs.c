@@ -41,6 +41,14 @@ static TextFile *add_file(Probes *probes, const Component *component, const Node
   return added;
 }
 
+/* Simulators that draw nothing never check a plot's paths, so published ones have gone stale. */
+static void add_line(Probes *probes, const char *path, Position at) {
+  g_autoptr(GError) unknown = NULL;
+  unsigned source = 0;
+  if (!probe_trace(probes, path, at, &source, &unknown))
+    graph_notice(probes->document->graph, NOWHERE, "%s; it is not recorded", unknown->message);
+}
+
 static bool add_column(Probes *probes, const Component *component, const Node *record,
                        TextFile *file, GError **error) {
   Arena *arena = probes->document->arena;
@@ -52,6 +60,10 @@ static bool add_column(Probes *probes, const Component *component, const Node *r
     return false;
   if (file && is_trace != (file->layout == TEXT_TRACES))
     return FAIL_MODEL(error, at, "<%s> does not fit this kind of file", component->node->tag);
+  if (is_trace && !file) {
+    add_line(probes, path, at);
+    return true;
+  }
   if (is_trace ? !probe_trace(probes, path, at, &column.source, error)
                : !probe_train(probes, path, setting(component, record, "eventPort"), at,
                               &column.source, error))

@@ -153,7 +153,8 @@ static const Expr *value_of(Prototype *prototype, Instance *part, const Quantity
   const Expr **value = &part->quantities[quantity->index];
   if (!*value && !(*value = meet_requirement(prototype, part, quantity)))
     *value = unmet_requirement(prototype, part, quantity);
-  if (quantity->kind == QUANTITY_REQUIREMENT && biophysics_is_pool(prototype, part))
+  if (quantity->kind == QUANTITY_REQUIREMENT &&
+      (biophysics_is_pool(prototype, part) || biophysics_is_explicit(prototype)))
     return expr_unary(pool_of(prototype), OP_HOLD, *value);
   return *value;
 }

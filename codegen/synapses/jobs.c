@@ -15,7 +15,7 @@ unsigned extra_delay(const Group *target) {
   FOR_EACH (const Contribution, contribution, target->contributions)
     if (mechanism_variable(target->host->mechanism, contribution->gathered)->role == ROLE_STATE)
       return 0;
-  return 1;
+  return 1 + target->mechanism->hears_late;
 }
 
 JobTables job_tables_new(Arena *arena) {

@@ -52,6 +52,7 @@ GBytes *mechanism_signature(const Mechanism *mechanism) {
   GByteArray *bytes = g_byte_array_new();
   sign_number(bytes, mechanism->outputs);
   sign_number(bytes, mechanism->reads_mid_step);
+  sign_number(bytes, mechanism->hears_late);
   sign_number(bytes, mechanism->sums_time);
   sign_number(bytes, mechanism->variables.count);
   FOR_EACH (const Variable, variable, mechanism->variables) {

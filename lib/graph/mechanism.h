@@ -66,6 +66,7 @@ typedef struct {
   List handlers;  /* for each input port a List of Statement, run once per event before the step */
   unsigned outputs;    /* ports */
   bool reads_mid_step; /* OP_TIME is the middle of the step, not its end */
+  bool hears_late;     /* events from projections reach it a step after they are due */
   bool sums_time;      /* OP_TIME is compared with a fixed time as OP_SUMMED_STEPS has it */
 } Mechanism;
 
