@@ -74,19 +74,10 @@ bool biophysics_is_channel(const Prototype *prototype, const Instance *part) {
          type_is(part->type, "baseIonChannel");
 }
 
-static bool has_derivative(const Instance *part) {
-  bool has = false;
-  if (part->type->dynamics)
-    FOR_EACH (const Node, node, part->type->dynamics->children)
-      has = has || node_is(node, "TimeDerivative");
-  FOR_EACH (const Instance, child, part->children)
-    has = has || has_derivative(child);
-  return has;
-}
-
 /* The export works out such a current along with the derivatives, after the previous step. */
 bool biophysics_is_explicit(const Prototype *prototype) {
-  return prototype->host && prototype->host->is_compartment && has_derivative(prototype->root);
+  return prototype->host && prototype->host->is_compartment &&
+         instance_has_dynamics(prototype->root, "TimeDerivative");
 }
 
 const char *biophysics_ion(const Prototype *prototype, const Instance *density) {

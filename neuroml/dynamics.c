@@ -269,8 +269,14 @@ static void write_channel(Prototype *prototype, Instance *part, void *block) {
     write_tree(prototype, part, write_channel_part, block);
 }
 
+static void write_kinetic_channel(Prototype *prototype, Instance *part, void *block) {
+  if (instance_has_dynamics(part, "KineticScheme"))
+    write_channel(prototype, part, block);
+}
+
 /* The step of a cell exported to NEURON: currents move the voltage and the pools, and then the
- * gates follow those. A channel's opening dates from before its gates last moved. */
+ * gates follow those. A channel's opening dates from before its gates last moved, unless they
+ * are kinetic schemes. */
 static void write_biophysical_step(Prototype *prototype, List *block) {
   Instance *cell = prototype->root;
   write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);
@@ -280,6 +286,7 @@ static void write_biophysical_step(Prototype *prototype, List *block) {
   write_tree(prototype, cell, write_channel, block);
   write_derived(prototype, cell, REACH_TREE_BUT_CHANNELS, QUANTITY_DERIVED, block);
   write_tree(prototype, cell, write_gate, block);
+  write_tree(prototype, cell, write_kinetic_channel, block);
 }
 
 static void add_flows_to(Prototype *prototype, Instance *part, void *together) {

@@ -40,6 +40,16 @@ Instance *instance_child(const Instance *instance, const char *name) {
   return child;
 }
 
+bool instance_has_dynamics(const Instance *instance, const char *tag) {
+  bool has = false;
+  if (instance->type->dynamics)
+    FOR_EACH (const Node, node, instance->type->dynamics->children)
+      has = has || node_is(node, tag);
+  FOR_EACH (const Instance, child, instance->children)
+    has = has || instance_has_dynamics(child, tag);
+  return has;
+}
+
 const char *instance_name(Document *document, const Instance *instance) {
   if (instance->component->id && *instance->slot)
     return instance->component->id;

@@ -41,6 +41,9 @@ bool instance_expand(Document *document, Instance *instance, GError **error);
 /* The child with this slot or id, or the target of the Link of this name; else NULL. */
 Instance *instance_child(const Instance *instance, const char *name);
 
+/* Whether it, or a part below it, has this element directly within its Dynamics. */
+bool instance_has_dynamics(const Instance *instance, const char *tag);
+
 /* Its name in a path. */
 const char *instance_name(Document *document, const Instance *instance);
 

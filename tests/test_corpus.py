@@ -23,7 +23,7 @@ def cases(misses, *tags):
             + [pytest.mark.xfail(strict=True)] * (case["id"] in misses),
         )
         for case in listed
-        if "multicompartment" not in case["tags"] and set(tags) <= set(case["tags"])
+        if set(tags) <= set(case["tags"])
     ]
 
 

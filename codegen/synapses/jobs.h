@@ -20,5 +20,6 @@ void job_take(Job *job, const Rule *rule, uint32_t first, uint32_t count);
 /* Whole steps, where half a step rounds up whichever side of it the quotient falls on. */
 double delay_steps(double delay, double dt);
 
-/* 1, or 0 for synapses that only make the cell's state jump, which happens at the end of a step. */
+/* 1, or 0 for synapses that only make the cell's state jump, which happens at the end of a step, or
+ * 2 for those that hear late. */
 unsigned extra_delay(const Group *target);
