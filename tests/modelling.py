@@ -109,10 +109,11 @@ class Results:
     traces: dict  # by path; row n holds the values after step n
     spikes: dict  # step numbers, by (population, index)
     connections: dict  # columns by projection; "series" holds the sampled weights
+    compartments: dict  # columns by population
 
     @classmethod
     def read(cls, path):
-        traces, spikes, connections = {}, {}, {}
+        traces, spikes, connections, compartments = {}, {}, {}, {}
         with h5py.File(path) as nwb:
             if table := nwb.get("analysis/traces"):
                 data = {name: series["data"][:] for name, series in nwb["acquisition"].items()}
@@ -130,7 +131,9 @@ class Results:
                     connections[stem] = {column: values[:] for column, values in table.items()}
                     if series := nwb.get(f"acquisition/{stem}.weights/data"):
                         connections[stem]["series"] = series[:]
-        return cls(traces, spikes, connections)
+                if (stem := name.removesuffix(".compartments")) != name:
+                    compartments[stem] = {column: values[:] for column, values in table.items()}
+        return cls(traces, spikes, connections, compartments)
 
     def __getitem__(self, path):
         return self.traces[path]

@@ -157,3 +157,22 @@ def test_bad_record_patterns(clsnn_run, tmp_path, pattern, cause):
     (tmp_path / "model.xml").write_text(MODEL)
     result = clsnn_run("model.xml", "--check", "--record", pattern, check=False)
     assert result.returncode != 0 and cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ('gbase="1nS"', 'gbase="1nS" weight="3"', "the 'weight' of <expOneSynapse> has no effect"),
+        ("cells[0]/v", "cells/0/former/v", "paths say 'former' for the cells of 'cells'"),
+        (
+            "<OutputFile",
+            '<Display id="d" title="" timeScale="1s" xmin="0" xmax="1" ymin="0" ymax="1">'
+            '<Line id="l" quantity="cells[0]/w" scale="1" timeScale="1s" color="#000"/>'
+            "</Display><OutputFile",
+            "has no variable 'w'",
+        ),
+    ],
+)
+def test_slips_of_published_models_get_a_note(clsnn_run, tmp_path, old, new, note):
+    (tmp_path / "model.xml").write_text(MODEL.replace(old, new))
+    assert note in clsnn_run("model.xml", "--check").stderr
