@@ -12,7 +12,8 @@ import sys
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from . import command, corpus, machine, networks, scaling
+from . import command, corpus, dendrites, machine, networks, scaling
+from .detailed import MODELS
 from .process import RunError
 from .settings import BUILD, ROOT, Settings
 from .simulators import PEERS
@@ -20,6 +21,7 @@ from .workloads import WORKLOADS
 
 SUITES = {
     "networks": networks.compare,
+    "dendrites": dendrites.compare,
     "corpus": corpus.compare,
     "command": command.compare,
     "scaling": scaling.compare,
@@ -86,8 +88,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--whole", choices=WORKLOADS, default="microcircuit", metavar="NAME", help="(microcircuit)")
     add = parser.add_argument_group("scaling").add_argument
     add("--sizes", nargs="+", type=positive, metavar="CELLS", help="(10,000 to 1 or 10 million)")
+    add = parser.add_argument_group("dendrites").add_argument
+    add("--models", nargs="+", choices=MODELS, help="(the last on a GPU, else the others)")
+    add("--length-factor", type=seconds, default=1, metavar="X", help="scales the model time (1)")
     add = parser.add_argument_group("corpus").add_argument
     add("--cases", nargs="+", default=["*"], metavar="ID", help="ids, with wildcards (all)")
+    add("--multicompartment", action="store_true", help="those cases, in place of the others")
     return parser
 
 

@@ -1,4 +1,4 @@
-"""Compare the wall time of the whole process on the corpus's single-compartment models."""
+"""Compare the wall time of the whole process on the corpus's models."""
 
 import json
 import shutil
@@ -26,6 +26,7 @@ class Case:
     lems: Path  # relative to the folder
     outputs: list[str]  # relative to the LEMS file
     cells: int
+    has_dendrites: bool
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,14 @@ def _select(settings: Settings) -> list[Case]:
             Path(case["lems"]),
             [output["file"] for output in case["outputs"]],
             case["cells"],
+            settings.multicompartment,
         )
         for case in json.loads(manifest.read_text())["cases"]
-        if "multicompartment" not in case["tags"]
+        if ("multicompartment" in case["tags"]) == settings.multicompartment
     ]
     for pattern in settings.cases:
         if not any(fnmatchcase(case.name, pattern) for case in cases):
-            raise RunError(f"no single-compartment case matches {pattern}")
+            raise RunError(f"no case of this kind matches {pattern}")
     return [case for case in cases if any(fnmatchcase(case.name, p) for p in settings.cases)]
 
 
@@ -101,7 +103,9 @@ def _clsnn_runs(command: Command, case: Case, limit: float) -> Runs:
 
 
 def _jneuroml_runs(command: Command, case: Case, limit: float) -> Runs:
-    yield PEERS["jneuroml"], _time(command.extended(case.lems.name, "-nogui"), case, limit)
+    """It has NEURON run the cells that have dendrites."""
+    flags = ["-neuron", "-run"] * case.has_dendrites + ["-nogui"]
+    yield PEERS["jneuroml"], _time(command.extended(case.lems.name, *flags), case, limit)
 
 
 def _eden_runs(command: Command, case: Case, limit: float) -> Runs:

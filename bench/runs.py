@@ -37,14 +37,15 @@ class GennOptions:
 
 
 def clsnn(
-    command: Command, device: str, precision: str, seconds: float, limit: float = NO_LIMIT
+    command: Command, device: str, precision: str, seconds: float, limit: float = NO_LIMIT, folder: Path | None = None
 ) -> tuple[Answer, Finished]:
-    """The report of a `command` that names its model. The results are written, and dropped."""
+    """The report of a `command` that names its model. Without a `folder`, the results are dropped."""
     command = command.extended("--device", device, "--precision", precision)
     command = command.extended("--duration", f"{seconds:g}s", "--report", "report.json")
-    with tempfile.TemporaryDirectory() as folder:
-        finished = command.run(Path(folder), limit)
-        report = json.loads(Path(folder, "report.json").read_text())
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = folder or Path(scratch)
+        finished = command.run(folder, limit)
+        report = json.loads((folder / "report.json").read_text())
     if not machine.is_expected_device(report["device"], device):
         raise RunError(f"ran on {report['device']}, which is not the peers' {device}")
     if report["precision"] != precision:

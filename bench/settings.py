@@ -23,7 +23,10 @@ class Settings:
     threads: list[int]
     whole: str
     sizes: list[int] | None
+    models: list[str] | None
+    length_factor: float
     cases: list[str]
+    multicompartment: bool
     limit: float
 
     @property

@@ -75,11 +75,30 @@ def _nest(settings: Settings) -> Simulator:
     return Simulator(f"NEST {version}", command)
 
 
-def _jneuroml(settings: Settings) -> Simulator:
+def jneuroml(settings: Settings) -> Simulator:
     _, folder = _package(settings.python, "pyneuroml")
     jar = _file(folder, "pyneuroml/lib/jNeuroML-*.jar")
     java = Command(("java", "--version")).run().output.splitlines()[0]
-    return Simulator(f"jNeuroML {jar.name.split('-')[1]} on {java}", Command(("java", "-jar", jar)))
+    # It finds NEURON, and the Python that has it, by these.
+    programs = Path(settings.python).parent
+    path = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    command = Command(("java", "-jar", jar), {"NEURON_HOME": str(programs.parent), "PATH": path})
+    return Simulator(f"jNeuroML {jar.name.split('-')[1]} on {java}", command)
+
+
+def _neuron(settings: Settings) -> Simulator:
+    version, _ = _package(settings.python, "neuron")
+    return Simulator(f"NEURON {version}", _script(settings.python, "neuron_cells"))
+
+
+def _coreneuron(settings: Settings) -> Simulator:
+    neuron = _neuron(settings)
+    return Simulator(f"Core{neuron.version}", neuron.command.extended("--core"))
+
+
+def _arbor(settings: Settings) -> Simulator:
+    version, _ = _package(settings.python, "arbor")
+    return Simulator(f"Arbor {version}", _script(settings.python, "arbor_cells"))
 
 
 def _eden(settings: Settings) -> Simulator:
@@ -100,7 +119,10 @@ _FINDERS: Mapping[str, Callable[[Settings], Simulator]] = {
     "genn": _genn,
     "brian2": _brian2,
     "nest": _nest,
-    "jneuroml": _jneuroml,
+    "jneuroml": jneuroml,
+    "neuron": _neuron,
+    "coreneuron": _coreneuron,
+    "arbor": _arbor,
     "eden": _eden,
 }
 PEERS = [name for name in _FINDERS if name != "clsnn"]
