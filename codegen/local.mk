@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
 	codegen/cable/contraction.c codegen/cable/contraction.h \
 	codegen/cable/forest.c codegen/cable/forest.h \
 	codegen/codegen.c codegen/codegen.h \
+	codegen/emit/guards.c codegen/emit/guards.h \
 	codegen/emit/source.c codegen/emit/source.h \
 	codegen/emit/step.c codegen/emit/step.h \
 	codegen/emit/tape.c codegen/emit/tape.h \

@@ -250,6 +250,11 @@ static void write_voltage(Prototype *prototype, List *block) {
     return;
   }
   statement->value = cell->quantities[capacitance->index];
+  Statement *flow = statement->body.items[0];
+  flow->value = flow->value->op == OP_DIVIDE && flow->value->operand[1] == statement->value
+                    ? flow->value->operand[0]
+                    : expr_binary(prototype->document->graph->pool, OP_MULTIPLY, flow->value,
+                                  statement->value);
   statement->source = prototype->current =
       variable_add(prototype, ROLE_DERIVED, membrane_current.measure.dimension,
                    (VariableSource){cell, &membrane_current, .value = 0})

@@ -316,7 +316,7 @@ def mixed(simulate):
     return cache(lambda tuning, *more: simulate(mixed_network(), *flags, "--tuning", tuning, *more))
 
 
-@pytest.mark.parametrize("tuning", ["owners=2", "owners=3,impatient", "owners=2,plain-launches"])
+@pytest.mark.parametrize("tuning", ["owners=2", "owners=3,impatient", "owners=2,plain-launches", "breadth=1", "breadth=8"])
 def test_schedules_give_the_same_bits(mixed, tuning):
     expected = mixed("owners=1")
     assert all(any(expected.spikes[name, i] for i in range(11)) for name in ("cs", "points"))
@@ -326,7 +326,6 @@ def test_schedules_give_the_same_bits(mixed, tuning):
 @pytest.mark.parametrize(
     "tuning",
     [
-        "breadth=8",
         "no-merging",
         *(
             pytest.param(f"{GPU_SHAPE},{more}", marks=pytest.mark.slow)
@@ -343,6 +342,14 @@ def test_single_precision_keeps_the_spikes(mixed):
     assert [len(train) for train in single.spikes.values()] == [
         len(train) for train in double.spikes.values()
     ]
+
+
+def test_a_voltage_that_is_not_finite_ends_the_run(clsnn_run, tmp_path):
+    membrane = density("g", "pas", -1e7, 1, "k")
+    (tmp_path / "model.xml").write_text(one_cell(FORK, membrane, steps=1000))
+    result = clsnn_run("model.xml", check=False)
+    assert result.returncode == 1 and "cs[0]/compartments[" in result.stderr
+    assert "/v " in result.stderr
 
 
 def test_the_source_does_not_depend_on_the_number_of_cells(clsnn_run, tmp_path):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from ..detailed import LEMS, TRACE
 
@@ -38,6 +39,14 @@ def compile_mechanisms(is_core: bool) -> None:
         sys.exit("cannot compile the mechanisms")
 
 
+def name_sources(h: Any, context: Any) -> None:
+    """CoreNEURON needs a number for each voltage that sends spikes."""
+    links = {str(link.preseg()): link for link in h.List("NetCon") if link.preseg()}
+    for number, link in enumerate(links.values()):
+        context.set_gid2node(number, 0)
+        context.cell(number, link)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dt", type=float, help="in ms")
@@ -52,6 +61,8 @@ def main() -> None:
     _keeps_inputs = export.NeuronSimulation(arguments.length, arguments.dt)
     importlib.import_module("neuron.coreneuron").enable = arguments.core
     context = h.ParallelContext()
+    if arguments.core:
+        name_sources(h, context)
     context.nthread(arguments.threads)
     context.set_maxstep(10)
     h.stdinit()

@@ -1,26 +1,36 @@
 #include "codegen/cable/forest.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
   /* Eliminations that a CPU has under way at once. A GPU can do with any number. */
   CPU_WIDTH = 4,
   /* A vector of larger cells would not stay in a CPU's cache. */
-  LARGEST_IN_LANES = 256,
+  LARGEST_IN_LANES = 1500,
+  /* The solver's time for a node, in a mechanism's operations. */
+  NODE_COST = 17,
+  VECTOR_NODE_COST = 45,
   GPU_FOREST_BYTES = 24 << 10,
 };
 
-/* Small cells fill the lanes if there are enough for all the device. Large ones do by themselves.
- */
+/* Of the core that has most to do. */
+static double cpu_cost(const Target *target, const Cable *cable, unsigned breadth) {
+  double cost = (double)cable->node_count * (breadth > 1 ? VECTOR_NODE_COST : NODE_COST);
+  FOR_EACH (const Group, group, cable->groups)
+    cost += mechanism_cost(group->mechanism) * ceil((double)breadth * group->per_cell / target->vector_width);
+  return cost * ceil((double)cable->population->count / breadth / target->compute_units);
+}
+
+/* The lanes hold the same compartment of several cells if there are enough for all the device, or
+ * else several compartments of one. */
 static unsigned breadth_for(const Plan *plan, const Cable *cable) {
   const Target *target = &plan->target;
   const uint32_t for_each_unit = cable->population->count / target->compute_units;
+  const bool lanes_win = cable->node_count <= LARGEST_IN_LANES &&
+                         cpu_cost(target, cable, target->vector_width) < cpu_cost(target, cable, 1);
   if (!target->is_gpu)
-    return (target->tuning.breadth
-                ? target->tuning.breadth > 1
-                : cable->node_count <= LARGEST_IN_LANES && for_each_unit >= target->vector_width)
-               ? target->vector_width
-               : 1;
+    return (target->tuning.breadth ? target->tuning.breadth > 1 : lanes_win) ? target->vector_width : 1;
   const size_t fitting =
       GPU_FOREST_BYTES / (3 * program_real_size(plan->program) * cable->node_count);
   return target->tuning.breadth ? target->tuning.breadth

@@ -126,26 +126,25 @@ static const char *value_of(const Emitter *emitter, const Expr *expr) {
                 expr->index, name(emitter, x[1]));
   case OP_TIMETABLE: return TEXT("TIMETABLE(%s)", name(emitter, x[0]));
   case OP_ADD: return sum(emitter, x[0], x[1]);
-  case OP_POWER: return TEXT("pow(%s, %s)", name(emitter, x[0]), name(emitter, x[1]));
+  case OP_POWER: return TEXT("V(own_pow)(%s, %s)", name(emitter, x[0]), name(emitter, x[1]));
   case OP_SELECT:
     return TEXT("%s ? %s : %s", name(emitter, x[0]), name(emitter, x[1]), name(emitter, x[2]));
   default: break;
   }
   if (x[1])
     return TEXT("%s %s %s", name(emitter, x[0]), spellings[expr->op], name(emitter, x[1]));
-  return TEXT(op_is_exponential(expr->op) ? "V(own_%s)(%s)" : "%s(%s)", spellings[expr->op],
+  return TEXT(op_is_exponential(expr->op) || expr->op == OP_LOG ? "V(own_%s)(%s)" : "%s(%s)", spellings[expr->op],
               name(emitter, x[0]));
 }
 
+static const char *type_of(const Expr *expr) {
+  return op_is_condition(expr->op) ? "vmask" : "vreal";
+}
+
 static void emit_value(Emitter *emitter, const Expr *expr) {
-  const Node *node = &emitter->tape->nodes[expr->id];
   const char *value = value_of(emitter, expr);
-  if (value && op_is_slow(expr->op) && node->guard)
-    value = TEXT("ANY(%s%s) ? %s : R(0)", node->guard_value ? "" : "!", name(emitter, node->guard),
-                 value);
   if (value)
-    line(emitter, "const %s v%u = %s;", op_is_condition(expr->op) ? "vmask" : "vreal", expr->id,
-         value);
+    line(emitter, "const %s v%u = %s;", type_of(expr), expr->id, value);
 }
 
 /* Emits the exponentials that start at `items` as one vector, and returns how many it took. */
@@ -237,6 +236,36 @@ static bool is_loop_needed(const Emitter *emitter, const Section *loop) {
   return !emitter->needs;
 }
 
+/* Emits the run of items that share the first one's guard, and returns its length. A branch must
+ * skip more than it costs. */
+static unsigned emit_guarded(Emitter *emitter, Item *const *items, unsigned available) {
+  enum { LEAST_SKIPPED = 8 };
+  const Guard guard = emitter->tape->nodes[items[0]->expr->id].guard;
+  g_autoptr(GPtrArray) run = g_ptr_array_new();
+  unsigned count = 0, cost = 0;
+  for (const Expr *expr; count < available && (expr = items[count]->expr) &&
+                         guard_equal(emitter->tape->nodes[expr->id].guard, guard); count++) {
+    if (!is_needed(emitter, expr))
+      continue;
+    g_ptr_array_add(run, (void *)expr);
+    cost += op_cost(expr->op);
+  }
+  const Expr *const *exprs = (const Expr *const *)run->pdata;
+  for (unsigned i = 0; i < run->len; i++) {
+    if (cost < LEAST_SKIPPED)
+      emit_value(emitter, exprs[i]);
+    else
+      line(emitter, "%s v%u = 0;", type_of(exprs[i]), exprs[i]->id);
+  }
+  if (cost < LEAST_SKIPPED)
+    return count;
+  line(emitter, "if (ANY(%s%s)) {", guard.value ? "" : "!", name(emitter, guard.condition));
+  for (unsigned i = 0; i < run->len; i++)
+    line(emitter, "v%u = %s;", exprs[i]->id, value_of(emitter, exprs[i]));
+  line(emitter, "}");
+  return count;
+}
+
 static void emit_loop(Emitter *emitter, const Section *section);
 
 static void emit_items(Emitter *emitter, const Section *section, unsigned first, unsigned end) {
@@ -250,6 +279,8 @@ static void emit_items(Emitter *emitter, const Section *section, unsigned first,
     else if (emitter->tape->packs && section->scope->id == 0 &&
              op_is_exponential(items[i]->expr->op))
       i += emit_pack(emitter, items + i, end - i) - 1;
+    else if (emitter->tape->nodes[items[i]->expr->id].guard.condition)
+      i += emit_guarded(emitter, items + i, end - i) - 1;
     else
       emit_value(emitter, items[i]->expr);
   }

@@ -1,5 +1,6 @@
 #include "codegen/emit/tape.h"
 
+#include "codegen/emit/guards.h"
 #include "codegen/symbolic/algebra.h"
 
 Array *tape_array(const Tape *tape, ArrayKind kind, const Table *table, unsigned index) {
@@ -37,7 +38,7 @@ static void mark_root(Tape *tape, const Expr *expr) {
   if (!expr)
     return;
   mark(tape, expr);
-  tape->nodes[unheld(expr)->id].has_users = true;
+  tape->nodes[unheld(expr)->id].is_root = true;
 }
 
 static void mark_symbol(Tape *tape, const Expr *leaf) {
@@ -96,30 +97,6 @@ static void mark_effect(Tape *tape, const Scope *scope, const Effect *effect) {
     list_add(tape->routine->arena, &tape->columns, effect);
 }
 
-static void add_user(Tape *tape, const Expr *operand, const Expr *guard, bool guard_value) {
-  Node *node = &tape->nodes[unheld(operand)->id];
-  const bool agrees =
-      !node->has_users || (node->guard == guard && node->guard_value == guard_value);
-  node->guard =
-      agrees && guard && (guard->scope == 0 || guard->scope == node->expr->scope) ? guard : NULL;
-  node->guard_value = guard_value;
-  node->has_users = true;
-}
-
-/* Users are younger than their operands, so one pass from the youngest settles every guard. */
-static void find_guards(Tape *tape) {
-  for (unsigned id = expr_pool_size(tape->routine->pool); id-- > 0;) {
-    const Node *node = &tape->nodes[id];
-    const Expr *expr = node->expr;
-    for (int i = 0; expr && !expr_is_static(expr) && i < 3 && expr->operand[i]; i++) {
-      if (expr->op == OP_SELECT && i > 0)
-        add_user(tape, expr->operand[i], expr->operand[0], i == 1);
-      else
-        add_user(tape, expr->operand[i], node->guard, node->guard_value);
-    }
-  }
-}
-
 static void add_item(Tape *tape, unsigned scope, Item item) {
   Arena *arena = tape->routine->arena;
   list_add(arena, &tape->sections[scope].items, arena_copy(arena, &item, sizeof item));
@@ -145,7 +122,7 @@ static unsigned place(Tape *tape, const Expr *expr) {
     place_section(tape, &tape->sections[expr->index]);
     node->stage = last_stage(&tape->sections[expr->scope]);
   } else {
-    unsigned stage = op_is_slow(expr->op) ? place(tape, node->guard) : 0;
+    unsigned stage = place(tape, node->guard.condition);
     for (int i = 0; i < 3; i++) {
       const unsigned operand_stage = place(tape, expr->operand[i]);
       stage = MAX(stage, operand_stage);
@@ -207,7 +184,7 @@ Tape *tape_new(const Routine *routine, bool packs) {
       mark_effect(tape, scope, effect);
   mark_root(tape, routine->drive[0]);
   mark_root(tape, routine->drive[1]);
-  find_guards(tape);
+  guards_find(tape);
   FOR_EACH (const Scope, scope, routine->scopes)
     if (scope->id > 0 && scope->effects.count > 0)
       place_section(tape, &tape->sections[scope->id]);
@@ -231,8 +208,7 @@ void tape_mark_needs(const Tape *tape, const Expr *expr, bool *needs) {
   }
   if (expr->op >= OP_SUM)
     tape_mark_needs(tape, tape->sections[expr->index].scope->condition, needs);
-  if (op_is_slow(expr->op))
-    tape_mark_needs(tape, tape->nodes[expr->id].guard, needs);
+  tape_mark_needs(tape, tape->nodes[expr->id].guard.condition, needs);
   for (int i = 0; i < 3; i++)
     tape_mark_needs(tape, expr->operand[i], needs);
 }
@@ -240,9 +216,9 @@ void tape_mark_needs(const Tape *tape, const Expr *expr, bool *needs) {
 double section_cost(const Tape *tape, const Section *section) {
   double cost = 2.0 * section_fields(section);
   FOR_EACH (const Item, item, section->items) {
-    const Op op = item->expr ? item->expr->op : OP_ADD;
-    const bool is_rare = item->expr && tape->nodes[item->expr->id].guard;
-    cost += op_is_slow(op) && !is_rare ? 80 : op_is_exponential(op) ? 25 : op == OP_DIVIDE ? 8 : 1;
+    const Expr *condition = item->expr ? tape->nodes[item->expr->id].guard.condition : NULL;
+    const bool is_rare = condition && !expr_is_static(condition);
+    cost += item->expr && !is_rare ? op_cost(item->expr->op) : 1;
   }
   return cost;
 }

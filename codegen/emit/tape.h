@@ -25,11 +25,21 @@ typedef struct {
   uint32_t base;
 } Array;
 
+/* Something is needed only where `condition` is `value`. */
+typedef struct {
+  const Expr *condition;
+  bool value;
+} Guard;
+
+static inline bool guard_equal(Guard a, Guard b) {
+  return a.condition == b.condition && a.value == b.value;
+}
+
 /* What the tape knows about an expression. */
 typedef struct {
   const Expr *expr;  /* NULL unless it is live */
-  const Expr *guard; /* it is needed only where this is `guard_value` */
-  bool guard_value, has_users, is_placed;
+  Guard guard; /* one that a slow operation has too, or none */
+  bool is_root, is_placed;
   unsigned slot;  /* among the constants or the fields */
   unsigned stage; /* how many exponentials lie in a chain before it */
 } Node;
@@ -91,4 +101,8 @@ static inline bool op_is_exponential(Op op) {
 static inline bool op_is_slow(Op op) {
   return op == OP_RANDOM || op == OP_POWER || op == OP_LOG || op == OP_GAMMA ||
          (op >= OP_SIN && op <= OP_TANH);
+}
+
+static inline unsigned op_cost(Op op) {
+  return op_is_exponential(op) || op == OP_LOG ? 25 : op_is_slow(op) ? 80 : op == OP_DIVIDE ? 8 : 1;
 }

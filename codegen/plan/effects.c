@@ -45,14 +45,14 @@ static void add_effects(const Lowered *lowered) {
   const Usage *usage = table->usage;
   FOR_EACH (const Variable, variable, table->mechanism->variables) {
     /* Whatever matters in a compartment reaches its voltage. */
-    const bool is_watched = !table->kind->is_cable || table != table->kind->tables.items[0] ||
-                            dimension_equal(variable->dimension, DIMENSION_VOLTAGE);
+    const bool is_watched =
+        !table->kind->is_cable || dimension_equal(variable->dimension, DIMENSION_VOLTAGE);
     const Symbol *state =
         variable->role == ROLE_STATE && is_watched ? lowered->states[variable_index] : NULL;
     Effect effect = {EFFECT_KEEP, .index = variable_index, .value = state ? state->leaf : NULL};
     if (state)
       add_effect(lowered, effect);
-    if (state && needs_check(variable, state->next))
+    if (state && (table->kind->is_cable || needs_check(variable, state->next)))
       add_effect(lowered, (Effect){EFFECT_CHECK, .index = variable_index, .value = state->next});
     effect.value = lowered->step.values[variable_index];
     effect.initial = lowered->start.values[variable_index];

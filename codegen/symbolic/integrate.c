@@ -13,18 +13,17 @@ static const Expr *own_slope(ExprPool *pool, const Flow *flow) {
   return derivative(pool, flow->rate, flow->held);
 }
 
-/* A positive slope is left explicit: it could bring the denominator to zero. */
-static const Expr *implicit_denominator(Routine *routine, const Flow *flow) {
-  ExprPool *pool = routine->pool;
+/* A positive slope is left explicit: it could bring a denominator to zero. */
+static const Expr *falling_part(ExprPool *pool, const Expr *slope) {
   const Expr *zero = expr_literal(pool, 0);
-  const Expr *z = make_multiply(pool, routine->dt, own_slope(pool, flow));
-  return make_subtract(pool, expr_literal(pool, 1),
-                       make_select(pool, make_op(pool, OP_LESS, z, zero), z, zero));
+  return make_select(pool, make_op(pool, OP_LESS, slope, zero), slope, zero);
 }
 
 static const Expr *implicit_change(Routine *routine, const Flow *flow) {
-  return make_divide(routine->pool, make_multiply(routine->pool, routine->dt, flow->rate),
-                     implicit_denominator(routine, flow));
+  ExprPool *pool = routine->pool;
+  const Expr *z = make_multiply(pool, routine->dt, own_slope(pool, flow));
+  return make_divide(pool, make_multiply(pool, routine->dt, flow->rate),
+                     make_subtract(pool, expr_literal(pool, 1), falling_part(pool, z)));
 }
 
 /* The same step, as an admittance and a current that the cable's links add to. */
@@ -33,19 +32,17 @@ static void integrate_cable(Frame *frame, const Statement *statement, const Flow
   ExprPool *pool = routine->pool;
   const Statement *equation = statement->body.items[0];
   if (statement->value) {
-    const Expr *capacitance = frame_evaluate(frame, statement->value),
-               *jump = frame->jumps[equation->target];
-    const Expr *per_step = make_divide(pool, capacitance, routine->dt);
-    const Expr *admittance = make_multiply(pool, per_step, implicit_denominator(routine, flow));
-    const Expr *inflow = make_multiply(pool, capacitance, flow->rate);
-    inflow = jump ? make_add(pool, inflow, make_multiply(pool, per_step, jump)) : inflow;
+    const Expr *per_step = make_divide(pool, frame_evaluate(frame, statement->value), routine->dt);
+    const Expr *admittance =
+        make_subtract(pool, per_step, falling_part(pool, own_slope(pool, flow)));
+    const Expr *jump = frame->jumps[equation->target];
+    const Expr *inflow =
+        jump ? make_add(pool, flow->rate, make_multiply(pool, per_step, jump)) : flow->rate;
+    const Expr *change = make_subtract(pool, routine->solved, flow->held);
     routine->drive[0] = admittance;
     routine->drive[1] = make_add(pool, make_multiply(pool, admittance, flow->held), inflow);
     frame_set(frame, statement->source,
-              make_subtract(
-                  pool,
-                  make_multiply(pool, admittance, make_subtract(pool, routine->solved, flow->held)),
-                  inflow));
+              make_subtract(pool, make_multiply(pool, admittance, change), inflow));
   }
   frame_set(frame, equation->target, routine->solved);
 }

@@ -1,4 +1,4 @@
-/* The exponential and its relatives, at the current vector width. The drivers' own are calls that
+/* The exponential, its relatives and its inverse, at the current vector width. The drivers' own are calls that
  * PoCL neither inlines nor vectorises, and lack the two quotients. Results are within 2 ulp, and
  * level off near the largest finite number. */
 
@@ -60,4 +60,37 @@ INLINE vreal V(own_linoid)(vreal x) {
   const V(Exponential) e = V(exponential)(x);
   const vmask is_small = e.scale == R(1);
   return (is_small ? R(1) : x) / (is_small ? e.series : V(own_expm1)(x));
+}
+
+/* With x = 2^n m, where m is within a factor of sqrt 2 of 1, ln m = 2 atanh((m - 1) / (m + 1)). */
+INLINE vreal V(own_log)(vreal x) {
+#if SINGLE
+  const V(uint) biased = (V(as_uint)(x) + (0x3F800000U - 0x3F3504F3U)) >> 23;
+  const vreal m = V(as_float)(V(as_uint)(x) - ((biased - 127U) << 23));
+  const vreal n = V(as_float)(biased | 0x4B000000U) - R(0x1p23F + 127);
+  const vreal s = (m - R(1)) / (m + R(1)), s2 = s * s, s4 = s2 * s2;
+  const vreal series = FMA(FMA(s2, R(2.0F / 9), R(2.0F / 7)), s4, FMA(s2, R(0.4F), R(2.0F / 3)));
+  const vreal ln_2 = R(M_LN2_F);
+#else
+  const V(ulong) biased = (V(as_ulong)(x) + (0x3FF0000000000000UL - 0x3FE6A09E667F3BCDUL)) >> 52;
+  const vreal m = V(as_double)(V(as_ulong)(x) - ((biased - 1023UL) << 52));
+  const vreal n = V(as_double)(biased | 0x4330000000000000UL) - R(0x1p52 + 1023);
+  const vreal s = (m - R(1)) / (m + R(1)), s2 = s * s, s4 = s2 * s2, s8 = s4 * s4;
+  const vreal low = FMA(FMA(s2, R(2. / 9), R(2. / 7)), s4, FMA(s2, R(2. / 5), R(2. / 3)));
+  const vreal middle = FMA(FMA(s2, R(2. / 17), R(2. / 15)), s4, FMA(s2, R(2. / 13), R(2. / 11)));
+  const vreal series = FMA(FMA(FMA(s2, R(2. / 21), R(2. / 19)), s8, middle), s8, low);
+  const vreal ln_2 = R(M_LN2);
+#endif
+  const vreal finite = FMA(n, ln_2, FMA(s * s2, series, s + s));
+  const vreal edge = x == R(0) ? R(-INFINITY) : x > R(0) ? x : R(NAN);
+  return (x > R(0)) & (x < R(INFINITY)) ? finite : edge;
+}
+
+/* The error of the logarithm grows with the result's: about |ln result| ulp. */
+INLINE vreal V(own_pow)(vreal base, vreal exponent) {
+  const vreal size = V(own_exp)(exponent * V(own_log)(fabs(base)));
+  const vreal halved = R(0.5F) * exponent;
+  const vreal sign = rint(halved) == halved ? R(1) : rint(exponent) == exponent ? R(-1) : R(NAN);
+  const vreal at_zero = exponent > R(0) ? R(0) : R(INFINITY);
+  return exponent == R(0) ? R(1) : base == R(0) ? at_zero : base < R(0) ? sign * size : size;
 }

@@ -29,8 +29,9 @@ typedef enum {
   SCHEME_EULER,
   SCHEME_CAPPED,   /* forward Euler that stops at the value which it is heading for */
   SCHEME_IMPLICIT, /* backward Euler, linearised in each variable alone */
-  /* Backward Euler for the voltage of a whole cable. The statement's `value` is the capacitance,
-   * and its `source` gets the current that leaves through the membrane. A detector has no `value`.
+  /* Backward Euler for the voltage of a whole cable. The flow is the inward current, the
+   * statement's `value` is the capacitance, and its `source` gets the current that leaves through
+   * the membrane. A detector has no `value`.
    */
   SCHEME_CABLE,
   SCHEME_EXACT,        /* a propagator where the system is linear, else exponential Euler */
