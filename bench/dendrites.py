@@ -75,11 +75,9 @@ def _neuron_runs(label: str, command: Command, job: Job) -> Runs:
     yield label, partial(_run_neuron, command, job)
 
 
-def _arbor_runs(command: Command, job: Job) -> Runs:
+def _arbor_runs(label: str, command: Command, job: Job) -> Runs:
     command = command.extended(job.name, str(job.length_ms), f"--threads={job.threads}")
-    yield "Arbor", partial(_run_peer, command, job)
-    if job.settings.device == "gpu":
-        yield "Arbor, CUDA", partial(_run_peer, command.extended("--gpu"), job)
+    yield label, partial(_run_peer, command, job)
 
 
 def _eden_runs(command: Command, job: Job) -> Runs:
@@ -91,7 +89,8 @@ RUNS: Mapping[str, Callable[[Command, Job], Runs]] = {
     "clsnn": _clsnn_runs,
     "neuron": partial(_neuron_runs, "NEURON"),
     "coreneuron": partial(_neuron_runs, "CoreNEURON"),
-    "arbor": _arbor_runs,
+    "arbor": partial(_arbor_runs, "Arbor"),
+    "arbor_cuda": partial(_arbor_runs, "Arbor, CUDA"),
     "eden": _eden_runs,
 }
 
@@ -125,7 +124,7 @@ def _rows(name: str, results: Mapping[str, Result], settings: Settings) -> Itera
 
 
 def compare(settings: Settings) -> Report:
-    commands, facts = simulators.require(PEERS, settings)
+    commands, facts = simulators.require(PEERS + ["arbor_cuda"] * (settings.device == "gpu"), settings)
     names = settings.models or DEFAULT_MODELS[settings.device]
     measured = {name: _measure(name, commands, settings) for name in names}
     facts["method"] = "one run each, of " + ", ".join(

@@ -14,6 +14,7 @@ class Settings:
     peers: list[str]
     python: str
     genn_python: str
+    arbor_cuda_python: str
     eden: str | None
     shared: Path
     device: str

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .process import Command, MissingError, RunError
@@ -101,6 +101,11 @@ def _arbor(settings: Settings) -> Simulator:
     return Simulator(f"Arbor {version}", _script(settings.python, "arbor_cells"))
 
 
+def _arbor_cuda(settings: Settings) -> Simulator:
+    arbor = _arbor(replace(settings, python=settings.arbor_cuda_python))
+    return Simulator(arbor.version, arbor.command.extended("--gpu"))
+
+
 def _eden(settings: Settings) -> Simulator:
     if not shutil.which("gcc"):
         raise MissingError("gcc")
@@ -123,6 +128,7 @@ _FINDERS: Mapping[str, Callable[[Settings], Simulator]] = {
     "neuron": _neuron,
     "coreneuron": _coreneuron,
     "arbor": _arbor,
+    "arbor_cuda": _arbor_cuda,
     "eden": _eden,
 }
 PEERS = [name for name in _FINDERS if name != "clsnn"]

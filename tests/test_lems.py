@@ -32,6 +32,9 @@ FORMULAS = {
     "two^0.5": math.sqrt(2),
     "(-two)^3": -8,
     "3^two": 9,
+    "(-two)^(two + 1) + 5 * (-two)^(-two)": -6.75,
+    "(two - 2)^4.5 + (two - 2)^(two - 2)": 1,
+    "H(-1e300 - log(two - 2))": 1,
     "1.5e-1*two+1E1": 10.3,
     "H(two - 2)": 0.5,
     "H(two) + 3 * H(-two)": 1,
@@ -123,6 +126,17 @@ def test_formulas_and_conditions(calculator, kind):
     values = {formula: calculator[f"{kind}{i}"] for i, formula in enumerate(FORMULAS)}
     assert values == pytest.approx(FORMULAS, rel=1e-13, abs=0)
     assert {c: calculator[f"{kind}If{i}"] for i, c in enumerate(CONDITIONS)} == CONDITIONS
+
+
+@pytest.mark.parametrize(("precision", "ulp"), [("double", 2**-52), ("single", 2**-23)])
+def test_logarithms_and_powers_are_accurate(simulate, precision, ulp):
+    grows = element("OnCondition", assign("x", "x * 1.0371"), test="x .gt. 0")
+    parts = state("x", "1e-8"), derived("y", "log(x)"), derived("z", "x^1.25"), grows
+    model = lems(cell_type("c", dynamics(*parts)) + network(c=2), steps=1000)
+    results = simulate(model, "--record", "cs[0]/*", "--precision", precision)
+    x, y, z = results["cs[0]/x"][1:-1].astype(float), results["cs[0]/y"][2:], results["cs[0]/z"][2:]
+    np.testing.assert_allclose(y, np.log(x), rtol=2 * ulp)
+    np.testing.assert_allclose(z, x**1.25, rtol=30 * ulp)
 
 
 def test_units(calculator):

@@ -35,14 +35,17 @@ def driven(nanoamps: float) -> Any:
     return decor
 
 
-def policy(cell: ElementTree.Element) -> Any:
-    """The same number of compartments in each unbranched cable as the file asks for."""
-    parts = []
+def policy(cell: ElementTree.Element, labels: Any) -> Any:
+    """As many compartments in each unbranched cable as the file asks for."""
+    cables = defaultdict(list)
     for group in cell.iterfind(f".//{NAMESPACE}segmentGroup[@neuroLexId='sao864921383']"):
         given = group.find(f"{NAMESPACE}property[@tag='numberInternalDivisions']")
-        divisions = 1 if given is None else given.attrib["value"]
-        parts.append(f'(fixed-per-branch {divisions} (region "{group.attrib["id"]}"))')
-    return arbor.cv_policy(f"(join {' '.join(parts)})")
+        cables["1" if given is None else given.attrib["value"]].append(group.attrib["id"])
+    for divisions, names in cables.items():
+        regions = " ".join(f'(region "{name}")' for name in names)
+        labels[f"cut_in_{divisions}"] = f"(join (region-nil) {regions})"
+    parts = " ".join(f'(fixed-per-branch {n} (region "cut_in_{n}"))' for n in cables)
+    return arbor.cv_policy(f"(join {parts})")
 
 
 def paint_hay(decor: Any, cell: ElementTree.Element) -> None:
@@ -65,14 +68,15 @@ class Cells(arbor.recipe):  # type: ignore[misc, unused-ignore]
         self.descriptions: list[Any] = []
         self.source = ElementTree.parse(file).getroot()
         self.loaded = arbor.neuroml(file).cell_morphology(cell_id, allow_spherical_root=True)
-        self.policy = policy(self.source)
+        self.labels = self.loaded.labels
+        self.policy = policy(self.source, self.labels)
         self.properties = arbor.neuron_cable_properties()
         self.properties.catalogue.extend(arbor.bbp_catalogue(), "")
         self.properties.set_property(Vm=rest_mv * U.mV, rL=100 * U.Ohm * U.cm)
         self.properties.set_ion("k", rev_pot=potassium_mv * U.mV)
 
     def cell(self, decor: Any) -> Any:
-        return arbor.cable_cell(self.loaded.morphology, decor, self.loaded.labels, self.policy)
+        return arbor.cable_cell(self.loaded.morphology, decor, self.labels, self.policy)
 
     def cell_description(self, gid: int) -> Any:
         return self.descriptions[gid]
