@@ -10,7 +10,7 @@ AM_PROG_AR
 LT_INIT([disable-static])
 LT_LIB_M
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libxml-2.0 hdf5 OpenCL])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 libxml-2.0 hdf5 jansson OpenCL])
 PKG_CHECK_MODULES([CLI], [glib-2.0 >= 2.68 jansson])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -55,7 +55,12 @@ def _add_simulator_options(parser: argparse.ArgumentParser) -> None:
     add("--peers", nargs="*", choices=PEERS, default=PEERS, help="the peers to run (all)")
     add("--python", type=program, default=sys.executable, help="has requirements.txt (this one)")
     add("--genn-python", type=program, default=sys.executable, help="has pygenn (this one)")
-    add("--arbor-cuda-python", type=program, default=sys.executable, help="has Arbor built for CUDA (this one)")
+    add(
+        "--arbor-cuda-python",
+        type=program,
+        default=sys.executable,
+        help="has Arbor built for CUDA (this one)",
+    )
     add("--eden", type=program, help="EDEN built from its sources (the one in the package)")
     add(
         "--shared",

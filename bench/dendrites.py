@@ -109,7 +109,9 @@ def _measure(name: str, commands: Mapping[str, Command], settings: Settings) -> 
 
 def _rows(name: str, results: Mapping[str, Result], settings: Settings) -> Iterator[list[str]]:
     ours, model = results["clsnn"], MODELS[name]
-    millions = (ours.compartments or 0) * model.length_ms * settings.length_factor / model.dt_ms / 1e6
+    millions = (
+        (ours.compartments or 0) * model.length_ms * settings.length_factor / model.dt_ms / 1e6
+    )
     for label, result in results.items():
         speed_up = result.seconds / ours.seconds if result.seconds and ours.seconds else None
         yield [
@@ -124,7 +126,9 @@ def _rows(name: str, results: Mapping[str, Result], settings: Settings) -> Itera
 
 
 def compare(settings: Settings) -> Report:
-    commands, facts = simulators.require(PEERS + ["arbor_cuda"] * (settings.device == "gpu"), settings)
+    commands, facts = simulators.require(
+        PEERS + ["arbor_cuda"] * (settings.device == "gpu"), settings
+    )
     names = settings.models or DEFAULT_MODELS[settings.device]
     measured = {name: _measure(name, commands, settings) for name in names}
     facts["method"] = "one run each, of " + ", ".join(

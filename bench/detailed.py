@@ -72,7 +72,7 @@ def _write_network(
 ) -> None:
     """One population, whose somata take steady currents."""
     levels = sorted(set(nanoamps))
-    lines = [f'<neuroml xmlns="http://www.neuroml.org/schema/neuroml2" id="timed">']
+    lines = ['<neuroml xmlns="http://www.neuroml.org/schema/neuroml2" id="timed">']
     lines += [f'<include href="{file}"/>' for file in files]
     lines += [
         f'<pulseGenerator id="drive{k}" delay="0s" duration="100s" amplitude="{level:g}nA"/>'
@@ -100,7 +100,9 @@ def _copy_models(source: Path, folder: Path) -> None:
 
 def _write_hay(cells: int, corpus: Path, folder: Path) -> str:
     _copy_models(corpus / "L5bPyrCellHayEtAl2011/neuroConstruct/generatedNeuroML2", folder)
-    _write_network(folder, ["CaDynamics_E2_NML2.nml", "L5PC.cell.nml"], "L5PC", [HAY_NANOAMPS] * cells)
+    _write_network(
+        folder, ["CaDynamics_E2_NML2.nml", "L5PC.cell.nml"], "L5PC", [HAY_NANOAMPS] * cells
+    )
     return "cells[0]/v"
 
 

@@ -37,9 +37,14 @@ class GennOptions:
 
 
 def clsnn(
-    command: Command, device: str, precision: str, seconds: float, limit: float = NO_LIMIT, folder: Path | None = None
+    command: Command,
+    device: str,
+    precision: str,
+    seconds: float,
+    limit: float = NO_LIMIT,
+    folder: Path | None = None,
 ) -> tuple[Answer, Finished]:
-    """The report of a `command` that names its model. Without a `folder`, the results are dropped."""
+    """The report of a `command` that names its model. Its results stay only in a `folder`."""
     command = command.extended("--device", device, "--precision", precision)
     command = command.extended("--duration", f"{seconds:g}s", "--report", "report.json")
     with tempfile.TemporaryDirectory() as scratch:

@@ -2,47 +2,96 @@
 
 #include <string.h>
 
+/* A flag for an option of the library. With a `fact`, it is that of the option "describe". */
+static const struct {
+  const char *name, *placeholder, *help, *fact;
+} flags[] = {
+    {"duration", "TIME", "Time to simulate (default: the file's, or 1s)", NULL},
+    {"dt", "TIME", "Time step (default: the file's, or 0.025ms)", NULL},
+    {"seed", "N", "Random seed (default: the file's, or 1234)", NULL},
+    {"set", "PATH=VALUE", "Change a parameter or start value; may be repeated", NULL},
+    {"sweep", "PATH=FROM:TO:N|FILE.csv", "Run variants side by side; may be repeated", NULL},
+    {"record", "PATH", "Record a variable, as in 'pop[*]/v'; may be repeated", NULL},
+    {"record-interval", "TIME", "Time between samples (default: dt)", NULL},
+    {"record-weights", "PROJECTION", "Write its connections and last weights; may be repeated",
+     NULL},
+    {"weight-interval", "TIME", "Also sample those weights at this interval", NULL},
+    {"sonata-output", "DIR", "Also write SONATA reports, there", NULL},
+    {"metadata", "FILE.json", "Facts for the NWB file: subject, experimenter and so on", NULL},
+    {"description", "TEXT", "What the run is", "description="},
+    {"experimenter", "NAME", "Who made it; may be repeated", "experimenter="},
+    {"subject", "KEY=VALUE", "As in 'species=Mus musculus'; may be repeated", "subject."},
+    {"device", "cpu|gpu|N|NAME", "Where to run (default: the faster for FILE)", NULL},
+    {"precision", "double|single", "Default: double, if the device has it", NULL},
+    {"method", "auto|euler|exact", "Integration (default: the file's, or auto)", NULL},
+    {"include", "DIR[:DIR]", "Look here for included files; may be repeated", NULL},
+    {"tuning", NULL, NULL, NULL},
+};
+G_STATIC_ASSERT(G_N_ELEMENTS(flags) <= MOST_OPTIONS);
+
 /* GLib recodes strings from the locale, which fails on accents where none is set. It leaves file
  * names as they are, so every value is taken as one. */
 #define VALUE(name, letter, field, placeholder, help)                                              \
   { name, letter, 0, G_OPTION_ARG_FILENAME, &arguments->field, help, placeholder }
-#define VALUES(name, letter, field, placeholder, help)                                             \
-  { name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->field, help, placeholder }
 #define SWITCH(name, letter, field, help)                                                          \
   { name, letter, 0, G_OPTION_ARG_NONE, &arguments->field, help, NULL }
+
+static void add_library_flags(GOptionContext *context, Arguments *arguments) {
+  GOptionEntry entries[G_N_ELEMENTS(flags) + 1] = {0};
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    entries[i] = (GOptionEntry){flags[i].name,
+                                g_str_equal(flags[i].name, "include") ? 'I' : '\0',
+                                flags[i].help ? 0 : G_OPTION_FLAG_HIDDEN,
+                                G_OPTION_ARG_FILENAME_ARRAY,
+                                &arguments->options[i],
+                                flags[i].help,
+                                flags[i].placeholder};
+  g_option_context_add_main_entries(context, entries, NULL);
+}
 
 static GOptionContext *describe_flags(Arguments *arguments) {
   const GOptionEntry entries[] = {
       VALUE("output", 'o', output, "FILE.nwb", "Where to write (default: FILE's stem, here)"),
-      VALUE("duration", 0, duration, "TIME", "Time to simulate (default: the file's, or 1s)"),
-      VALUE("dt", 0, dt, "TIME", "Time step (default: the file's, or 0.025ms)"),
-      VALUE("seed", 0, seed, "N", "Random seed (default: the file's, or 1234)"),
-      VALUES("record", 0, record, "PATH", "Record a variable, as in 'pop[*]/v'; may be repeated"),
-      VALUE("record-interval", 0, record_interval, "TIME", "Time between samples (default: dt)"),
-      VALUES("record-weights", 0, record_weights, "PROJECTION",
-             "Write its connections and last weights; may be repeated"),
-      VALUE("weight-interval", 0, weight_interval, "TIME",
-            "Also sample those weights at this interval"),
-      VALUE("device", 0, device, "cpu|gpu|N|NAME", "Where to run (default: the faster for FILE)"),
-      VALUE("precision", 0, precision, "double|single", "Default: double, if the device has it"),
-      VALUE("method", 0, method, "auto|euler|exact", "Integration (default: the file's, or auto)"),
-      VALUES("include", 'I', include, "DIR", "Look here for included files; may be repeated"),
       VALUE("report", 0, report, "FILE.json", "Write sizes, firing rates and timings"),
       SWITCH("check", 0, check, "Check the model without running it"),
       SWITCH("list-paths", 0, list_paths, "List what can be recorded"),
       SWITCH("emit-source", 0, emit_source, "Print the OpenCL C that would run"),
       SWITCH("list-devices", 0, list_devices, "List the OpenCL devices"),
       SWITCH("quiet", 'q', quiet, "Show no progress, notes or summary"),
-      SWITCH("version", 0, version, "Print the version"),
-      {"tuning", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &arguments->tuning, NULL, NULL},
+      SWITCH("version", 'v', version, "Print the version"),
       {0},
   };
   GOptionContext *context = g_option_context_new("FILE");
-  g_option_context_set_summary(context, "Runs a LEMS simulation or a NeuroML network (.nml or "
-                                        ".nml.h5), and writes the results as NWB.");
-  g_option_context_set_description(context, "A TIME has a unit, as in 500ms or 2s.");
+  g_option_context_set_summary(
+      context, "Runs a LEMS, NeuroML, NeuroMLlite or SONATA model, and writes the results as NWB.");
+  g_option_context_set_description(context, "A TIME or VALUE has a unit, as in 500ms or 2nA.");
+  add_library_flags(context, arguments);
   g_option_context_add_main_entries(context, entries, NULL);
   return context;
+}
+
+/* Scripts that were written for jnml pass its flags. */
+static char **without_jnml(char **argv, GError **error) {
+  static const char *const exporters[] = {"-neuron", "-netpyne", "-brian", "-brian2", "-eden",
+                                          "-moose",  "-pynn",    "-nest",  "-graph",  "-lems-graph",
+                                          "-svg",    "-sedml",   "-run",   NULL};
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  for (bool has_flags = true; *argv; argv++) {
+    const char *word = *argv;
+    has_flags = has_flags && !g_str_equal(word, "--");
+    if (has_flags && g_strv_contains(exporters, word)) {
+      g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                  "jnml's %s is not supported: clsnn runs a model itself, and exports none", word);
+      return NULL;
+    }
+    if (has_flags && (g_str_equal(word, "-norun") || g_str_equal(word, "-validate")))
+      word = "--check";
+    if (has_flags && g_str_equal(word, "-cp"))
+      word = "-I";
+    if (!has_flags || !g_str_equal(word, "-nogui"))
+      g_strv_builder_add(words, word);
+  }
+  return g_strv_builder_end(words);
 }
 
 static char *default_output(const char *model) {
@@ -62,8 +111,8 @@ static bool refuse(GError **error, const char *cause) {
 
 bool arguments_parse(Arguments *arguments, char **argv, GError **error) {
   g_autoptr(GOptionContext) context = describe_flags(arguments);
-  g_auto(GStrv) words = g_strdupv(argv);
-  if (!g_option_context_parse_strv(context, &words, error))
+  g_auto(GStrv) words = without_jnml(argv, error);
+  if (!words || !g_option_context_parse_strv(context, &words, error))
     return false;
   if (arguments->version || arguments->list_devices)
     return true;
@@ -78,40 +127,30 @@ bool arguments_parse(Arguments *arguments, char **argv, GError **error) {
   return true;
 }
 
-static bool set(clsnn_options *options, const char *name, const char *value, clsnn_error **error) {
-  return !value || clsnn_options_set(options, name, value, error) == CLSNN_OK;
-}
-
-static bool set_each(clsnn_options *options, const char *name, char **values, clsnn_error **error) {
-  for (; values && *values; values++)
-    if (!set(options, name, *values, error))
+static bool apply(clsnn_options *options, size_t flag, const char *value, clsnn_error **error) {
+  const char *name = flags[flag].fact ? "describe" : flags[flag].name;
+  g_autofree char *text = g_strconcat(flags[flag].fact ? flags[flag].fact : "", value, NULL);
+  if (!g_str_equal(name, "include") || g_file_test(text, G_FILE_TEST_IS_DIR))
+    return clsnn_options_set(options, name, text, error) == CLSNN_OK;
+  g_auto(GStrv) folders = g_strsplit(text, ":", -1);
+  for (char **folder = folders; *folder; folder++)
+    if (**folder && clsnn_options_set(options, name, *folder, error) != CLSNN_OK)
       return false;
   return true;
 }
 
 bool arguments_apply(const Arguments *arguments, clsnn_options *options, clsnn_error **error) {
-  return set(options, "output", arguments->output, error) &&
-         set(options, "duration", arguments->duration, error) &&
-         set(options, "dt", arguments->dt, error) && set(options, "seed", arguments->seed, error) &&
-         set(options, "record-interval", arguments->record_interval, error) &&
-         set(options, "weight-interval", arguments->weight_interval, error) &&
-         set(options, "device", arguments->device, error) &&
-         set(options, "precision", arguments->precision, error) &&
-         set(options, "method", arguments->method, error) &&
-         set(options, "tuning", arguments->tuning, error) &&
-         set_each(options, "record", arguments->record, error) &&
-         set_each(options, "record-weights", arguments->record_weights, error) &&
-         set_each(options, "include", arguments->include, error);
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    for (char **value = arguments->options[i]; value && *value; value++)
+      if (!apply(options, i, *value, error))
+        return false;
+  return clsnn_options_set(options, "output", arguments->output, error) == CLSNN_OK;
 }
 
 void arguments_clear(Arguments *arguments) {
-  char *texts[] = {arguments->model,           arguments->output,    arguments->report,
-                   arguments->duration,        arguments->dt,        arguments->seed,
-                   arguments->device,          arguments->precision, arguments->method,
-                   arguments->record_interval, arguments->tuning,    arguments->weight_interval};
-  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-    g_free(texts[i]);
-  g_strfreev(arguments->record);
-  g_strfreev(arguments->record_weights);
-  g_strfreev(arguments->include);
+  g_free(arguments->model);
+  g_free(arguments->output);
+  g_free(arguments->report);
+  for (size_t i = 0; i < MOST_OPTIONS; i++)
+    g_strfreev(arguments->options[i]);
 }

@@ -5,11 +5,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum { MOST_OPTIONS = 24 };
+
 typedef struct {
   char *model, *output, *report;
-  char *duration, *dt, *seed, *record_interval, *weight_interval, *device, *precision, *method,
-      *tuning;
-  char **record, **record_weights, **include;
+  char **options[MOST_OPTIONS]; /* the values of each flag that the library takes */
   gboolean check, list_paths, emit_source, list_devices, quiet, version;
 } Arguments;
 

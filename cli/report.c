@@ -26,6 +26,8 @@ static void print_time(double seconds, const char *after) {
 
 void print_model_summary(const clsnn_simulation *simulation, const char *model) {
   printf("Model   %s: ", model);
+  if (clsnn_get_number(simulation, CLSNN_VARIANTS) > 1)
+    print_count(clsnn_get_number(simulation, CLSNN_VARIANTS), "variant", ", in all ");
   print_count(clsnn_get_number(simulation, CLSNN_CELLS), "cell", ", ");
   print_count(clsnn_get_number(simulation, CLSNN_SYNAPSES), "synapse", "\nTime    ");
   print_time(clsnn_get_number(simulation, CLSNN_DURATION), " in steps of ");

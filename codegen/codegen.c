@@ -1,6 +1,7 @@
 #include "codegen/codegen.h"
 
 #include "codegen/emit/source.h"
+#include "codegen/live/handover.h"
 #include "codegen/plan/plan.h"
 
 /* What each cell does in a step. */
@@ -12,7 +13,8 @@ static bool plan_steps(Plan *plan, Graph *graph, GError **error) {
     plan->program->launch.taps += weights_taken(set);
   plan_learners(plan);
   plan_forests(plan);
-  if (!plan_expansion(plan, graph, error) || !plan_kinds(plan, error) || !plan_tables(plan, error))
+  if (!plan_expansion(plan, graph, error) || !plan_kinds(plan, error) ||
+      !plan_tables(plan, error) || (plan->former && !handover_check_tables(plan, error)))
     return false;
   plan_routines(plan);
   return plan_inputs(plan, error);
@@ -20,36 +22,42 @@ static bool plan_steps(Plan *plan, Graph *graph, GError **error) {
 
 /* Who does it, and how events travel. */
 static bool plan_device(Plan *plan, GError **error) {
-  plan_window(plan);
-  plan_owners(plan);
+  if (plan->former)
+    handover_partition(plan);
+  else {
+    plan_window(plan);
+    plan_owners(plan);
+  }
   if (!plan_delivery(plan, error) || !plan_bundles(plan, error))
     return false;
   plan_mailboxes(plan);
-  return true;
+  return !plan->former || handover_check_exchange(plan, error);
 }
 
-Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error) {
+Plan *codegen_plan(Graph *graph, Target target, const Plan *former, Program *program,
+                   GError **error) {
   Arena *arena = arena_new();
   Plan *plan = ARENA_NEW(arena, Plan, 1);
-  *plan = (Plan){arena, graph, target, .program = program, .mergings = arena_dictionary(arena)};
+  *plan =
+      (Plan){arena, graph, target, .program = program, former, .mergings = arena_dictionary(arena)};
   program->single_precision = target.single_precision;
   program->is_impatient = target.tuning.impatient;
-  program->launch = (Launch){.seed_low = (uint32_t)graph->seed,
-                             .seed_high = (uint32_t)(graph->seed >> 32),
+  program->launch = (Launch){.variants = graph->recording.variants,
+                             .elements_each = graph->elements_each,
                              .interval = graph->recording.interval};
   if (!plan_steps(plan, graph, error) || !plan_device(plan, error)) {
     codegen_free(plan);
     return NULL;
   }
+  plan->former = NULL;
+  program->has_exchange = plan->has_events || plan->has_peers;
+  program->lessons = plan->lessons;
   program->source = emit_source(plan);
   return plan;
 }
 
 bool codegen_build(Plan *plan, GError **error) {
-  if (!plan_memory(plan, error) || !plan_taps(plan, error) || !plan_synapses(plan, error))
-    return false;
-  plan_start(plan);
-  return true;
+  return plan_memory(plan, error) && plan_taps(plan, error) && plan_synapses(plan, error);
 }
 
 void codegen_free(Plan *plan) {

@@ -7,10 +7,12 @@
 typedef struct Plan Plan;
 
 /* Writes the source of `program`, which starts zeroed. Rules whose connections the host needs
- * become lists in `graph`. */
-Plan *codegen_plan(Graph *graph, Target target, Program *program, GError **error);
+ * become lists in `graph`. With a `former` plan of that graph, the new one can take over from it in
+ * mid-run. */
+Plan *codegen_plan(Graph *graph, Target target, const Plan *former, Program *program,
+                   GError **error);
 
-/* Fills the program's buffers. */
+/* Fills the program's buffers, but for the values that live_start gives. */
 bool codegen_build(Plan *plan, GError **error);
 
 void codegen_free(Plan *plan);

@@ -7,6 +7,8 @@ libcore_la_SOURCES += \
 	codegen/emit/step.c codegen/emit/step.h \
 	codegen/emit/tape.c codegen/emit/tape.h \
 	codegen/estimate.c \
+	codegen/live/handover.c codegen/live/handover.h \
+	codegen/live/live.c codegen/live/live.h \
 	codegen/plan/effects.c \
 	codegen/plan/exchange.c \
 	codegen/plan/host_random.h \

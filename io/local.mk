@@ -1,18 +1,37 @@
 libcore_la_SOURCES += \
-	io/memory/memory.c io/memory/memory.h \
+	io/csv/csv.c io/csv/csv.h \
 	io/files/path.c io/files/path.h \
 	io/files/staged_file.c io/files/staged_file.h \
 	io/files/transfer.c io/files/transfer.h \
+	io/json/json.c io/json/json.h \
+	io/json/model.c io/json/model.h \
+	io/json/templates.c io/json/templates.h \
+	io/memory/memory.c io/memory/memory.h \
+	io/neuromllite/components.c io/neuromllite/components.h \
+	io/neuromllite/expressions.c io/neuromllite/expressions.h \
+	io/neuromllite/network.c io/neuromllite/network.h \
 	io/nwb/compartments.c io/nwb/compartments.h \
 	io/nwb/connections.c io/nwb/connections.h \
 	io/nwb/driver.c io/nwb/driver.h \
+	io/nwb/metadata.c io/nwb/metadata.h \
 	io/nwb/nwb.c io/nwb/nwb.h \
 	io/nwb/provenance.c io/nwb/provenance.h \
 	io/nwb/series.c io/nwb/series.h \
 	io/nwb/sources.c io/nwb/sources.h \
 	io/nwb/spike_sorter.c io/nwb/spike_sorter.h \
+	io/nwb/tables.c io/nwb/tables.h \
 	io/nwb/units.c io/nwb/units.h \
 	io/nwb/writer.c io/nwb/writer.h \
+	io/sonata/circuit.h \
+	io/sonata/config.c \
+	io/sonata/edges.c \
+	io/sonata/inputs.c \
+	io/sonata/node_sets.c \
+	io/sonata/nodes.c \
+	io/sonata/report_file.c io/sonata/report_file.h \
+	io/sonata/reports.c io/sonata/reports.h \
+	io/sonata/roster.c \
+	io/sonata/simulation.c io/sonata/simulation.h \
 	io/text/decimal.c io/text/decimal.h \
 	io/text/events.c io/text/events.h \
 	io/text/permission.c io/text/permission.h \

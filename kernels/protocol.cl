@@ -55,7 +55,8 @@ typedef struct {
   uint count_shift;
   uint mailbox_size, log_size;               /* in events */
   uint published, published_size, timetable; /* places among the reals */
-  uint seed_low, seed_high;
+  uint seed_low, seed_high;            /* with variants, what each one's seed is masked with */
+  uint variants, elements_each, seeds; /* the last is a place among the words */
   uint interval, trace_width;
   uint nodes, most_nodes; /* the solvers' place among the reals, and the size of their arrays */
   uint taps, weighed;     /* how many weights are recorded, and their place among the reals */

@@ -2,9 +2,10 @@ libcore_la_SOURCES += \
 	lib/base/arena.c lib/base/arena.h \
 	lib/base/embedded.h \
 	lib/base/error.c lib/base/error.h \
-	lib/base/hdf5.h \
+	lib/base/hdf5.c lib/base/hdf5.h \
 	lib/base/suggest.c lib/base/suggest.h \
 	lib/graph/cable.h \
+	lib/graph/change.c lib/graph/change.h \
 	lib/graph/dimension.c lib/graph/dimension.h \
 	lib/graph/distribution.c lib/graph/distribution.h \
 	lib/graph/expr.c lib/graph/expr.h \
@@ -14,6 +15,7 @@ libcore_la_SOURCES += \
 	lib/graph/recording.h \
 	lib/graph/rule.c lib/graph/rule.h \
 	lib/graph/settings.h \
+	lib/graph/variants.c lib/graph/variants.h \
 	lib/runtime/cache.c lib/runtime/cache.h \
 	lib/runtime/device.c lib/runtime/device.h \
 	lib/runtime/engine.c lib/runtime/engine.h \

@@ -185,18 +185,19 @@ static unsigned add_times(GArray *timetable, const List *spikes) {
   const double end = INFINITY;
   FOR_EACH (const Component, spike, *spikes)
     g_array_append_val(timetable, spike->values[type_quantity(spike->type, "time")->index]);
-  qsort(&g_array_index(timetable, double, first), spikes->count, sizeof(double), compare_times);
   g_array_append_val(timetable, end);
+  qsort(&g_array_index(timetable, double, first), spikes->count, sizeof(double), compare_times);
   return first;
 }
 
 void write_timetable(Prototype *prototype, Instance *part, List *start, List *step) {
-  if (part->spike_times.count == 0)
+  if (part->spike_times.count == 0 && !type_is(part->type, "spikeArray"))
     return;
   Graph *graph = prototype->document->graph;
   ExprPool *pool = graph->pool;
   const VariableSource hidden = {part, .value = add_times(graph->timetable, &part->spike_times)};
   const Expr *first = variable_add(prototype, ROLE_PARAMETER, DIMENSIONLESS, hidden);
+  prototype->timetable = part == prototype->root ? first : prototype->timetable;
   const Expr *cursor = variable_add(prototype, ROLE_STATE, DIMENSIONLESS, hidden);
   const Expr *next = variable_add(prototype, ROLE_STATE, DIMENSION_TIME, hidden);
   const Expr *entry = expr_unary(pool, OP_TIMETABLE, cursor);

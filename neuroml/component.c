@@ -243,7 +243,9 @@ static double evaluate(Evaluation *evaluation, const Expr *formula) {
     operands[i] = evaluate(evaluation, formula->operand[i]);
   switch (formula->op) {
   case OP_LITERAL: return formula->value;
-  case OP_RANDOM: return g_rand_double(evaluation->document->random);
+  case OP_RANDOM:
+    evaluation->document->graph->has_other_draws = true;
+    return g_rand_double(evaluation->document->random);
   case OP_VARIABLE: return evaluate_name(evaluation, formula_name(evaluation->document, formula));
   default: return op_apply(formula->op, operands);
   }

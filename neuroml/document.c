@@ -12,12 +12,10 @@ extern const EmbeddedFile type_library[];
 
 enum { DEEPEST_INCLUDE = 64 };
 
-static bool include(Document *document, const char *name, Position from, GError **error);
-
 static bool include_neuroml_types(Document *document, GError **error) {
   static const char *const files[] = {"Cells.xml", "PyNN.xml", "Networks.xml", "Simulation.xml"};
   for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-    if (!include(document, files[i], NOWHERE, error))
+    if (!document_include(document, files[i], NOWHERE, error))
       return false;
   return true;
 }
@@ -72,7 +70,7 @@ static void add_top_level(Document *document, const Node *node, GError **error) 
     const char *name = node_get(node, "href");
     name = name ? name : node_require(node, "file", error);
     if (name)
-      include(document, name, node->at, error);
+      document_include(document, name, node->at, error);
   } else if (node_is(node, "Dimension"))
     define(document->dimensions, node, "name", error);
   else if (node_is(node, "Unit"))
@@ -133,7 +131,7 @@ bool document_add_text(Document *document, const char *name, const char *text, G
   return true;
 }
 
-static bool read_file(Document *document, const char *path, GError **error) {
+bool document_add_file(Document *document, const char *path, GError **error) {
   Arena *arena = document->arena;
   char *real = arena_own(arena, realpath(path, NULL), free);
   if (!real || g_file_test(real, G_FILE_TEST_IS_DIR))
@@ -191,11 +189,12 @@ const char *document_data_file(Document *document, const char *name, Position fr
     error_set(error, ERROR_FILE, from, "cannot find the file '%s'", name);
   else if (g_hash_table_add(document->files_read, real))
     list_add(document->arena, &document->graph->sources,
-             arena_copy(document->arena, &(SourceFile){real, false}, sizeof(SourceFile)));
+             arena_copy(document->arena, &(SourceFile){real, g_str_has_suffix(real, ".json")},
+                        sizeof(SourceFile)));
   return real;
 }
 
-static bool include(Document *document, const char *name, Position from, GError **error) {
+bool document_include(Document *document, const char *name, Position from, GError **error) {
   if (document->include_depth >= DEEPEST_INCLUDE)
     return FAIL_MODEL(error, from, "includes are nested over %d deep", DEEPEST_INCLUDE);
   g_autofree char *portable = g_strdelimit(g_strdup(name), "\\", '/');
@@ -207,7 +206,7 @@ static bool include(Document *document, const char *name, Position from, GError 
   document->include_depth++;
   bool ok = true;
   if (path)
-    ok = read_file(document, path, error);
+    ok = document_add_file(document, path, error);
   else if (g_hash_table_add(document->files_read, arena_strdup(document->arena, base)))
     ok = document_add_text(document, arena_printf(document->arena, "<built-in>/%s", base), built_in,
                            error);
@@ -215,7 +214,12 @@ static bool include(Document *document, const char *name, Position from, GError 
   return ok;
 }
 
-Document *document_read(Graph *graph, const char *path, const Settings *settings, GError **error) {
+bool document_add_library(Document *document, GError **error) {
+  return include_neuroml_types(document, error) &&
+         document_include(document, "PointCells.xml", NOWHERE, error);
+}
+
+Document *document_new(Graph *graph, const char *path, const Settings *settings, GError **error) {
   Arena *arena = graph->arena;
   Document *document = ARENA_NEW(arena, Document, 1);
   *document = (Document){
@@ -239,5 +243,5 @@ Document *document_read(Graph *graph, const char *path, const Settings *settings
   /* The standard units need no include: the settings' times use them too. */
   bool ok = document_add_text(document, "<built-in>/NeuroMLCoreDimensions.xml",
                               embedded_text(type_library, "NeuroMLCoreDimensions.xml"), error);
-  return ok && read_file(document, path, error) ? document : NULL;
+  return ok ? document : NULL;
 }

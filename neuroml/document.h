@@ -11,13 +11,16 @@ typedef struct {
   const Settings *settings;
   const char *path; /* of the main file */
   Method method;
-  GRand *random; /* for values drawn while the network is built */
+  bool is_drafted; /* its network is made by calls, and records only what it is asked to */
+  GRand *random;   /* for values drawn while the network is built */
 
   /* Node, by name. */
   GHashTable *dimensions, *units, *constants, *type_nodes, *component_nodes;
   List components; /* Node: the top-level ones, in order */
   const Node *target;
 
+  struct Instance *root; /* of the network, once that is built */
+  struct Probes *probes;
   List populations; /* Population, as the network is built */
 
   GHashTable *types;    /* Type, by name, once it is used */
@@ -34,8 +37,16 @@ typedef struct {
   unsigned include_depth;
 } Document;
 
-/* The document lives as long as the graph. */
-Document *document_read(Graph *graph, const char *path, const Settings *settings, GError **error);
+/* An empty document, which lives as long as the graph. `path` names it in messages. */
+Document *document_new(Graph *graph, const char *path, const Settings *settings, GError **error);
+
+bool document_add_file(Document *document, const char *path, GError **error);
+
+/* Looks for the file as an <Include> at `from` does. */
+bool document_include(Document *document, const char *name, Position from, GError **error);
+
+/* Adds all the built-in types. */
+bool document_add_library(Document *document, GError **error);
 
 /* Adds XML that is held inside the file `name`. */
 bool document_add_text(Document *document, const char *name, const char *text, GError **error);

@@ -15,30 +15,9 @@ typedef struct {
   GError **error;
 } Reader;
 
-static const char *read_text(Arena *arena, hid_t attribute, hid_t type) {
-  if (H5Tis_variable_str(type) <= 0) {
-    char *text = arena_alloc(arena, H5Aget_storage_size(attribute) + 1);
-    return H5Aread(attribute, type, text) < 0 ? NULL : text;
-  }
-  char *stored = NULL;
-  const char *text = H5Aread(attribute, type, &stored) < 0 ? NULL : arena_strdup(arena, stored);
-  H5free_memory(stored);
-  return text;
-}
-
-/* A single string or number as text, or NULL. Writers store an absent value as "N." or "None". */
+/* Writers store an absent value as "N." or "None". */
 static const char *read_attribute(const Reader *reader, hid_t object, const char *name) {
-  Arena *arena = reader->document->arena;
-  SCOPED_HID attribute = H5Aopen(object, name, H5P_DEFAULT);
-  SCOPED_HID type = H5Aget_type(attribute);
-  SCOPED_HID space = H5Aget_space(attribute);
-  double number = 0;
-  if (H5Sget_simple_extent_npoints(space) != 1)
-    return NULL;
-  if (H5Tget_class(type) != H5T_STRING)
-    return H5Aread(attribute, H5T_NATIVE_DOUBLE, &number) < 0 ? NULL
-                                                              : arena_printf(arena, "%.0f", number);
-  const char *text = read_text(arena, attribute, type);
+  const char *text = hdf5_text_attribute(reader->document->arena, object, name);
   return text && *text && !has_word("N. None", text) ? text : NULL;
 }
 

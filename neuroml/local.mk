@@ -12,13 +12,16 @@ libcore_la_SOURCES += \
 	neuroml/connect.c neuroml/connect.h \
 	neuroml/distance.c neuroml/distance.h \
 	neuroml/document.c neuroml/document.h \
+	neuroml/draft.c neuroml/draft.h \
 	neuroml/dynamics.c neuroml/dynamics.h \
 	neuroml/formula.c neuroml/formula.h \
 	neuroml/hdf5_network.c neuroml/hdf5_network.h \
 	neuroml/instance.c neuroml/instance.h \
 	neuroml/jlems_clock.c neuroml/jlems_clock.h \
+	neuroml/match.c neuroml/match.h \
 	neuroml/network.c neuroml/network.h \
 	neuroml/outputs.c neuroml/outputs.h \
+	neuroml/picks.c neuroml/picks.h \
 	neuroml/place.c neuroml/place.h \
 	neuroml/probes.c neuroml/probes.h \
 	neuroml/prototype.c neuroml/prototype.h \
@@ -43,6 +46,7 @@ TYPE_LIBRARY = \
 	neuroml/types/NeuroML2CoreTypes.xml \
 	neuroml/types/NeuroMLCoreCompTypes.xml \
 	neuroml/types/NeuroMLCoreDimensions.xml \
+	neuroml/types/PointCells.xml \
 	neuroml/types/PyNN.xml \
 	neuroml/types/Simulation.xml \
 	neuroml/types/Synapses.xml \

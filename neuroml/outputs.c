@@ -42,11 +42,18 @@ static TextFile *add_file(Probes *probes, const Component *component, const Node
 }
 
 /* Simulators that draw nothing never check a plot's paths, so published ones have gone stale. */
-static void add_line(Probes *probes, const char *path, Position at) {
+static void add_line(Probes *probes, const Component *line, const char *path) {
+  Graph *graph = probes->document->graph;
+  const Node *display = line->node->parent;
+  PlotLine plotted = {
+      node_get(display, "id"), node_get(display, "title"), line->id, component_get(line, "color"),
+      .scale = type_quantity(line->type, "scale") ? component_value(line, "scale") : 1};
   g_autoptr(GError) unknown = NULL;
-  unsigned source = 0;
-  if (!probe_trace(probes, path, at, &source, &unknown))
-    graph_notice(probes->document->graph, NOWHERE, "%s; it is not recorded", unknown->message);
+  if (probe_trace(probes, path, line->node->at, &plotted.trace, &unknown))
+    list_add(graph->arena, &graph->recording.lines,
+             arena_copy(graph->arena, &plotted, sizeof plotted));
+  else
+    graph_notice(graph, NOWHERE, "%s; it is not recorded", unknown->message);
 }
 
 static bool add_column(Probes *probes, const Component *component, const Node *record,
@@ -61,7 +68,7 @@ static bool add_column(Probes *probes, const Component *component, const Node *r
   if (file && is_trace != (file->layout == TEXT_TRACES))
     return FAIL_MODEL(error, at, "<%s> does not fit this kind of file", component->node->tag);
   if (is_trace && !file) {
-    add_line(probes, path, at);
+    add_line(probes, component, path);
     return true;
   }
   if (is_trace ? !probe_trace(probes, path, at, &column.source, error)

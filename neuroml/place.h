@@ -47,7 +47,15 @@ static inline Place place_of_cell(Population *population, uint32_t cell) {
   return (Place){population->prototype->root, population, .cell = cell};
 }
 
-/* The same, but for a cell of many compartments its soma. */
+static inline Group *place_group(const Place *place) {
+  return place->attached ? place->attached->group : place->population->group;
+}
+
+static inline uint32_t place_element(const Place *place) {
+  return place->attached ? place->element : place->cell;
+}
+
+/* A cell, or for one of many compartments its soma. */
 Place place_in_cell(Population *population, uint32_t cell);
 
 /* The population that a place is, or lies in. NULL if there is none. */

@@ -3,7 +3,7 @@
 
 #include "neuroml/place.h"
 
-typedef struct {
+typedef struct Probes {
   Document *document;
   Instance *root;
   GHashTable *traces; /* the number of each, by element and variable */

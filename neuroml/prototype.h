@@ -47,6 +47,7 @@ struct Prototype {
   Mechanism draft;
   unsigned draws, event_depth;
   const Expr *default_temperature;
+  const Expr *timetable; /* where its spike times begin; the cursor and the next time follow */
   GError *error;
 
   const Mechanism *mechanism;

@@ -245,15 +245,18 @@ static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **err
   return add_projection(&ruling, ruling.post, NULL, error);
 }
 
+Attached *rules_drive(Attacher *attacher, const Instance *instance, Population *population,
+                      const Component *input, GError **error) {
+  const Place soma = place_in_cell(population, 0);
+  return attach_to_each(attacher, instance, input, soma, population->group->count,
+                        MAX(soma.population->group->per_cell, 1), error);
+}
+
 static bool drive_population(Attacher *attacher, Instance *instance, GError **error) {
   Population *population = population_named(instance, "population", error);
   const Component *input =
       population ? instance_reference(attacher->document, instance, "component", error) : NULL;
-  if (!input)
-    return false;
-  const Place soma = place_in_cell(population, 0);
-  return attach_to_each(attacher, instance, input, soma, population->group->count,
-                        MAX(soma.population->group->per_cell, 1), error);
+  return input && rules_drive(attacher, instance, population, input, error);
 }
 
 bool rules_connect(Attacher *attacher, Instance *instance, GError **error) {

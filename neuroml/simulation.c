@@ -152,7 +152,11 @@ static bool set_clock(Document *document, Run *run, GError **error) {
   if (settings->weight_interval && settings->weight_records.count == 0)
     return FAIL(error, ERROR_ARGUMENT, "a weight interval needs a projection to record weights of");
   Recording *clock = &document->graph->recording;
-  *clock = (Recording){.dt = run->dt, .steps = (uint32_t)steps, .interval = 1};
+  *clock = (Recording){.dt = run->dt,
+                       .steps = (uint32_t)steps,
+                       .interval = 1,
+                       .is_open = settings->is_open,
+                       .variants = 1};
   return read_interval(document, settings->record_interval, "the record interval", run->dt,
                        &clock->interval, error) &&
          read_interval(document, settings->weight_interval, "the weight interval", run->dt,
@@ -177,22 +181,21 @@ static bool set_seed(Document *document, const Run *run, GError **error) {
   if (text && !g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &given, NULL))
     return FAIL_MODEL(error, run->at, "the seed is '%s', which is not a whole number", text);
   const uint64_t seed = document->settings->has_seed ? document->settings->seed : (uint64_t)given;
-  const guint32 halves[] = {(guint32)seed, (guint32)(seed >> 32)};
   document->graph->seed = seed;
-  document->random = arena_own(document->arena, g_rand_new_with_seed_array(halves, 2),
-                               (GDestroyNotify)g_rand_free);
+  document->random = arena_own(document->arena, graph_random(seed), (GDestroyNotify)g_rand_free);
   return true;
 }
 
 static bool add_recordings(Document *document, const Run *run, Instance *root, GError **error) {
-  Probes probes = probes_new(document, root);
+  const Probes started = probes_new(document, root);
+  Probes *probes = document->probes = arena_copy(document->arena, &started, sizeof started);
   const List *patterns = &document->settings->records;
-  if (run->simulation && !outputs_read(&probes, run->simulation, error))
+  if (run->simulation && !outputs_read(probes, run->simulation, error))
     return false;
-  if (!run->simulation && patterns->count == 0)
-    probe_voltages(&probes);
+  if (!run->simulation && patterns->count == 0 && !document->is_drafted)
+    probe_voltages(probes);
   FOR_EACH (const char, pattern, *patterns)
-    if (!probe_matching(&probes, pattern, error))
+    if (!probe_matching(probes, pattern, error))
       return false;
   FOR_EACH (const char, pattern, document->settings->weight_records)
     if (!weights_record(document, pattern, error))
@@ -200,22 +203,17 @@ static bool add_recordings(Document *document, const Run *run, Instance *root, G
   return true;
 }
 
-const Document *neuroml_load(Graph *graph, const char *path, const Settings *settings,
-                             GError **error) {
-  Document *document = document_read(graph, path, settings, error);
-  if (!document)
-    return NULL;
+bool neuroml_build(Document *document, GError **error) {
   FOR_EACH (const Node, node, document->components)
     if (!component_of(document, node, error))
-      return NULL;
+      return false;
   Run run = {.duration = default_duration, .dt = default_dt};
   if (!find_run(document, &run, error) || !set_clock(document, &run, error) ||
-      !set_method(document, &run, error) || !set_seed(document, &run, error))
-    return NULL;
-  Instance *root = network_build(document, run.target, error);
-  if (!root || !add_recordings(document, &run, root, error))
-    return NULL;
+      !set_method(document, &run, error) || !set_seed(document, &run, error) ||
+      !(document->root = network_build(document, run.target, error)) ||
+      !add_recordings(document, &run, document->root, error))
+    return false;
   if (document->method == METHOD_EULER)
-    jlems_clock_apply(graph);
-  return document;
+    jlems_clock_apply(document->graph);
+  return true;
 }

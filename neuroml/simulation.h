@@ -1,8 +1,6 @@
-/* Loads a LEMS or NeuroML file: what to simulate, for how long, and what to record. */
+/* Builds the graph of what a document says to run. */
 #pragma once
 
 #include "neuroml/document.h"
 
-/* Fills the empty `graph`. The document lives as long as it does. */
-const Document *neuroml_load(Graph *graph, const char *path, const Settings *settings,
-                             GError **error);
+bool neuroml_build(Document *document, GError **error);

@@ -99,7 +99,9 @@ bool rule_array_read(Document *document, const Component *component, Measure mea
 }
 
 static const double *cell_values(Document *document, const Component *variation, Measure measure,
-                                 uint32_t count, GError **error) {
+                                 Draw draw, GError **error) {
+  Graph *graph = document->graph;
+  const uint32_t count = draw.group->count;
   Dataset read = {0};
   if (type_is(variation->type, "hdf5Array")) {
     const bool ok =
@@ -109,14 +111,11 @@ static const double *cell_values(Document *document, const Component *variation,
                     node_get(variation->node, "dataset"), read.count, count));
     return ok ? read.values : NULL;
   }
-  Distribution distribution;
-  if (!distribution_read(document, variation, measure, &distribution, error))
+  if (!distribution_read(document, variation, measure, &draw.distribution, error))
     return NULL;
-  double *values = graph_array(document->graph, count, sizeof *values, "cells", error);
-  for (uint32_t i = 0; values && i < count; i++)
-    values[i] =
-        distribution_quantile(&distribution, (g_rand_int(document->random) + 0.5) * 0x1p-32);
-  return values;
+  list_add(graph->arena, &graph->draws, arena_copy(graph->arena, &draw, sizeof draw));
+  graph->has_other_draws |= draw.variable == NO_VARIABLE;
+  return graph_draw(graph, document->random, &draw.distribution, count, error);
 }
 
 /* The parameter that holds the value: the variable itself, or the start value of a state. */
@@ -140,7 +139,7 @@ bool variations_apply(Document *document, Population *population, GError **error
   Group *group = population->group;
   FOR_EACH (const ChildComponent, child, population->holder->component->children) {
     const Component *variation = child->component;
-    unsigned variable = 0;
+    unsigned variable = NO_VARIABLE;
     if (!type_is(variation->type, "baseVariation"))
       continue;
     const int axis = axis_named(component_get(variation, "variable"));
@@ -155,7 +154,8 @@ bool variations_apply(Document *document, Population *population, GError **error
       return FAIL_MODEL(error, variation->node->at, "this variable is varied twice");
     const Dimension dimension =
         axis < 0 ? mechanism_variable(group->mechanism, variable)->dimension : DIMENSION_LENGTH;
-    if (!(*values = cell_values(document, variation, MEASURE(dimension), group->count, error)))
+    if (!(*values = cell_values(document, variation, MEASURE(dimension),
+                                (Draw){.group = group, variable}, error)))
       return false;
   }
   return true;

@@ -1,18 +1,5 @@
 #include "neuroml/weights.h"
 
-/* A synapse is plastic if it has the dimensionless state `w`. */
-static void find_weight(WeightSet *set) {
-  const Group *group = set->projection->target;
-  FOR_EACH (const Variable, variable, group->mechanism->variables) {
-    if (group->host && variable->role == ROLE_STATE &&
-        dimension_equal(variable->dimension, DIMENSIONLESS) &&
-        g_str_equal(group->labels[variable_index], "w")) {
-      set->is_plastic = true;
-      set->variable = variable_index;
-    }
-  }
-}
-
 static void add_set(Graph *graph, const Projection *projection) {
   List *sets = &graph->recording.weight_sets;
   unsigned namesakes = 0;
@@ -23,8 +10,8 @@ static void add_set(Graph *graph, const Projection *projection) {
   }
   WeightSet set = {namesakes ? arena_printf(graph->arena, "%s.%u", projection->name, namesakes + 1)
                              : projection->name,
-                   .projection = projection};
-  find_weight(&set);
+                   projection, learned_weight(projection->target) != NO_VARIABLE,
+                   learned_weight(projection->target)};
   list_add(graph->arena, sets, arena_copy(graph->arena, &set, sizeof set));
 }
 

@@ -161,6 +161,11 @@ static int read_bytes(void *file, char *buffer, int size) {
   return ferror(file) ? -1 : (int)count;
 }
 
+/* libxml2 must be set up before two threads use it. */
+__attribute__((constructor)) static void set_up_parser(void) {
+  xmlInitParser();
+}
+
 bool xml_read(const char *name, const char *text, ElementHandler handler, void *user,
               GError **error) {
   FILE *file = text ? fmemopen((void *)text, strlen(text), "r") : fopen(name, "rbe");

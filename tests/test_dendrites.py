@@ -162,7 +162,9 @@ GATED = """
 <ComponentType name="byRates" extends="baseVoltageDepVariable">
   <Requirement name="alpha" dimension="per_time"/>
   <Constant name="SCALE" dimension="time" value="1ms"/>
-  <Dynamics><DerivedVariable name="x" exposure="x" dimension="none" value="alpha * SCALE"/></Dynamics>
+  <Dynamics>
+    <DerivedVariable name="x" exposure="x" dimension="none" value="alpha * SCALE"/>
+  </Dynamics>
 </ComponentType>
 <ionChannelHH id="gated" conductance="1pS"><gateHHratesInf id="m" instances="1">
   <forwardRate type="HHExpRate" rate="0.25per_ms" midpoint="0mV" scale="100mV"/>
@@ -306,7 +308,8 @@ def mixed_network():
         point=cells,
     )
     parts = """<spikeGeneratorPoisson id="source" averageRate="200Hz"/>
-      <iafCell id="point" C="10pF" leakConductance="1nS" leakReversal="0V" thresh="20mV" reset="0V"/>"""
+      <iafCell id="point" C="10pF" leakConductance="1nS" leakReversal="0V" thresh="20mV"
+          reset="0V"/>"""
     return lems(PASSIVE + SQUID + SYNAPSES + parts + cell("c", FORK, squid()) + net, 400)
 
 
@@ -316,7 +319,10 @@ def mixed(simulate):
     return cache(lambda tuning, *more: simulate(mixed_network(), *flags, "--tuning", tuning, *more))
 
 
-@pytest.mark.parametrize("tuning", ["owners=2", "owners=3,impatient", "owners=2,plain-launches", "breadth=1", "breadth=8"])
+@pytest.mark.parametrize(
+    "tuning",
+    ["owners=2", "owners=3,impatient", "owners=2,plain-launches", "breadth=1", "breadth=8"],
+)
 def test_schedules_give_the_same_bits(mixed, tuning):
     expected = mixed("owners=1")
     assert all(any(expected.spikes[name, i] for i in range(11)) for name in ("cs", "points"))

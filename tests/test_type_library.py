@@ -23,7 +23,7 @@ VOCABULARY = re.compile(
 STANDARD = Path("corpus/NeuroML2/NeuroML2CoreTypes")
 
 # The standard has nothing to hold these types against: see test_rules.py and test_plasticity.py.
-EXTENSIONS = "clsnn.xml"
+EXTENSIONS = ("clsnn.xml", "PointCells.xml")
 
 # These need a cell with several compartments, and their LEMS definitions are placeholders.
 INTERFACE_ONLY = {
@@ -64,7 +64,7 @@ class Library:
     """The LEMS files of one folder."""
 
     def __init__(self, folder):
-        paths = sorted(path for path in folder.glob("*.xml") if path.name != EXTENSIONS)
+        paths = sorted(path for path in folder.glob("*.xml") if path.name not in EXTENSIONS)
         self.files = {path.name: parse(path) for path in paths}
         self.types = {element.get("name"): element for element in self.all("ComponentType")}
 

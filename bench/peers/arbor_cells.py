@@ -19,7 +19,7 @@ U: Any = arbor.units
 NAMESPACE = "{http://www.neuroml.org/schema/neuroml2}"
 SOMA = "(on-components 0.5 (segment 0))"
 # In mS/cm2, as the cell's file has them. They are functions of the distance along the apical tree.
-APICAL = "(distance 1 (proximal (region \"apical_dends\")))"
+APICAL = '(distance 1 (proximal (region "apical_dends")))'
 HOT = f"(mul (step (sub {APICAL} 685)) (step (sub 885 {APICAL})))"
 GRADIENTS = {
     "Ih": f"(mul 0.2 (sub (mul 2.087 (exp (div {APICAL} 359.65))) 0.8696))",

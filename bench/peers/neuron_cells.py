@@ -59,7 +59,8 @@ def main() -> None:
     export = importlib.import_module(LEMS.replace(".xml", "_nrn"))
     h = export.h
     _keeps_inputs = export.NeuronSimulation(arguments.length, arguments.dt)
-    importlib.import_module("neuron.coreneuron").enable = arguments.core
+    core: Any = importlib.import_module("neuron.coreneuron")
+    core.enable = arguments.core
     context = h.ParallelContext()
     if arguments.core:
         name_sources(h, context)

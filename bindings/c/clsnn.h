@@ -1,8 +1,8 @@
 /* clsnn: runs NeuroML and LEMS models on OpenCL devices.
  *
  * The library keeps no global state, and never prints or exits. A handle is used by one thread at
- * a time. A returned string or array belongs to the handle that gave it. All values are in SI
- * units.
+ * a time, and different handles by different threads at once. A returned string or array belongs to
+ * the handle that gave it. All values are in SI units.
  */
 #ifndef CLSNN_H
 #define CLSNN_H
@@ -65,6 +65,12 @@ CLSNN_API void clsnn_devices_free(clsnn_devices *devices);
  *   precision                       "double" or "single"
  *   method                          "auto", "euler" or "exact"
  *   output                          the NWB file to write
+ *   sonata-output                   a folder for SONATA reports, beside that file
+ *   metadata                        a JSON file of facts for the NWB file
+ *   describe                        one such fact, as KEY=VALUE; each call adds one
+ *   set                             PATH=VALUE, with a unit; each call adds one
+ *   sweep                           PATH=FROM:TO:N, or a CSV file; each call adds one
+ *   variants                        a number of equal copies, for clsnn_set to make differ
  *
  * With "output", results are streamed to that file and to the text files that the model names.
  * Without it nothing is written, and results are kept in memory.
@@ -81,10 +87,52 @@ CLSNN_API void clsnn_options_free(clsnn_options *options);
 
 typedef struct clsnn_simulation clsnn_simulation;
 
-/* Reads and checks a LEMS, .nml or .nml.h5 file. It needs no device. `options` may be NULL. */
+/* Reads and checks a LEMS, .nml, .nml.h5, SONATA or NeuroMLlite file. It needs no device.
+ * `options` may be NULL. */
 CLSNN_API clsnn_status clsnn_load(clsnn_simulation **simulation, const char *path,
                                   const clsnn_options *options, clsnn_error **error);
+/* The same for LEMS or NeuroML in memory. Messages and includes take it for the file `name`. */
+CLSNN_API clsnn_status clsnn_load_text(clsnn_simulation **simulation, const char *name,
+                                       const char *text, const clsnn_options *options,
+                                       clsnn_error **error);
 CLSNN_API void clsnn_free(clsnn_simulation *simulation);
+
+/* Building. Each call copies what it is given. A cell is its position in its population. */
+
+typedef struct clsnn_builder clsnn_builder;
+
+CLSNN_API clsnn_status clsnn_builder_new(clsnn_builder **builder, const clsnn_options *options,
+                                         clsnn_error **error);
+/* Types, components and includes, with no root element. All the built-in types are at hand. */
+CLSNN_API clsnn_status clsnn_add_lems(clsnn_builder *builder, const char *text,
+                                      clsnn_error **error);
+CLSNN_API clsnn_status clsnn_add_population(clsnn_builder *builder, const char *id,
+                                            const char *component, size_t size,
+                                            clsnn_error **error);
+/* `weights` and `delays` may be NULL, for 1 and 0. */
+CLSNN_API clsnn_status clsnn_add_connections(clsnn_builder *builder, const char *id,
+                                             const char *pre, const char *post, const char *synapse,
+                                             const uint32_t *sources, const uint32_t *targets,
+                                             const double *weights, const double *delays,
+                                             size_t count, clsnn_error **error);
+/* `rule` is what a <ruleProjection> holds. `weight` or `delay` is NAN if that has a distribution.
+ */
+CLSNN_API clsnn_status clsnn_add_rule(clsnn_builder *builder, const char *id, const char *pre,
+                                      const char *post, const char *synapse, const char *rule,
+                                      double weight, double delay, clsnn_error **error);
+/* With NULL for `cells` and a count of 0, every cell gets one. */
+CLSNN_API clsnn_status clsnn_add_inputs(clsnn_builder *builder, const char *id,
+                                        const char *population, const char *component,
+                                        const uint32_t *cells, size_t count, clsnn_error **error);
+/* Records a path, with wildcards. Spikes are always recorded. */
+CLSNN_API clsnn_status clsnn_add_probe(clsnn_builder *builder, const char *path,
+                                       clsnn_error **error);
+/* Checks the model. This uses up the builder, also if it fails. */
+CLSNN_API clsnn_status clsnn_builder_finish(clsnn_builder *builder, clsnn_simulation **simulation,
+                                            clsnn_error **error);
+CLSNN_API void clsnn_builder_free(clsnn_builder *builder);
+
+/* What a model offers. */
 
 /* What was assumed or left unused in loading, each as one line for the user. */
 CLSNN_API size_t clsnn_notice_count(const clsnn_simulation *simulation);
@@ -102,9 +150,39 @@ CLSNN_API clsnn_status clsnn_kernel_source(clsnn_simulation *simulation, const c
 /* Told the fraction done, many times a second. Returns 0 to go on, or else to cancel the run. */
 typedef int (*clsnn_progress)(double fraction, void *user);
 
-/* Simulates the whole duration, once. `progress` may be NULL. */
+/* Simulates up to the end of the duration. `progress` may be NULL. */
 CLSNN_API clsnn_status clsnn_run(clsnn_simulation *simulation, clsnn_progress progress, void *user,
                                  clsnn_error **error);
+
+/* Simulates `seconds` more, in whole steps. Only a run that writes files is bound by the duration,
+ * or cannot go on after it was cancelled. */
+CLSNN_API clsnn_status clsnn_advance(clsnn_simulation *simulation, double seconds,
+                                     clsnn_progress progress, void *user, clsnn_error **error);
+
+/* Goes back to time 0, with the parameters and start values that have been set. Each `trial` has
+ * its own random numbers, on the same connections; a simulation begins with trial 0. */
+CLSNN_API clsnn_status clsnn_reset(clsnn_simulation *simulation, uint64_t trial,
+                                   clsnn_error **error);
+
+/* Values, between runs. A path names parameters or state, as in "pop[*]/v" or "ampa/tauDecay", or
+ * a projection's "weight", "delay", "source" or "target". They come variant by variant. */
+
+CLSNN_API clsnn_status clsnn_count(clsnn_simulation *simulation, const char *path, size_t *count,
+                                   clsnn_error **error);
+CLSNN_API clsnn_status clsnn_get(clsnn_simulation *simulation, const char *path, double *values,
+                                 size_t count, clsnn_error **error);
+/* `count` may be 1, for all. A state that is set at time 0 starts so after a reset too. */
+CLSNN_API clsnn_status clsnn_set(clsnn_simulation *simulation, const char *path,
+                                 const double *values, size_t count, clsnn_error **error);
+
+/* Gives a population of spikeArrays these spikes, in any order, in place of those that it had. */
+CLSNN_API clsnn_status clsnn_inject_spikes(clsnn_simulation *simulation, const char *population,
+                                           const uint32_t *cells, const double *times, size_t count,
+                                           clsnn_error **error);
+/* Holds a current into each cell, or one into all. The first call for a population is at time 0. */
+CLSNN_API clsnn_status clsnn_inject_currents(clsnn_simulation *simulation, const char *population,
+                                             const double *amperes, size_t count,
+                                             clsnn_error **error);
 
 /* Facts about the model and its run. Those not known yet are 0 or "". */
 
@@ -121,7 +199,10 @@ typedef enum {
   CLSNN_COMPILE_SECONDS, /* opening the device, generating and compiling the kernel */
   CLSNN_BUILD_SECONDS,   /* making the initial state and connections, and moving them there */
   CLSNN_RUN_SECONDS,     /* stepping, with the recordings brought to the host */
-  CLSNN_WRITE_SECONDS    /* writing the results, while the device had nothing else to do */
+  CLSNN_WRITE_SECONDS,   /* writing the results, while the device had nothing else to do */
+  CLSNN_TIME,
+  CLSNN_FIRST_ROW_TIME, /* of the latest run's traces */
+  CLSNN_VARIANTS
 } clsnn_number;
 
 typedef enum { CLSNN_DEVICE, CLSNN_PRECISION, CLSNN_METHOD, CLSNN_SEED } clsnn_text;
@@ -132,19 +213,37 @@ CLSNN_API const char *clsnn_get_text(const clsnn_simulation *simulation, clsnn_t
 CLSNN_API size_t clsnn_population_count(const clsnn_simulation *simulation);
 CLSNN_API const char *clsnn_population_id(const clsnn_simulation *simulation, size_t population);
 CLSNN_API size_t clsnn_population_size(const clsnn_simulation *simulation, size_t population);
-/* Mean spikes per cell and second. */
+/* The ids of its cells, or NULL where those are 0, 1, 2, ... */
+CLSNN_API const uint32_t *clsnn_population_ids(const clsnn_simulation *simulation,
+                                               size_t population);
+/* Mean spikes per cell and second, since time 0. */
 CLSNN_API double clsnn_population_rate(const clsnn_simulation *simulation, size_t population);
 
+/* The table of a sweep, by variant. After the last path comes "". */
+CLSNN_API const char *clsnn_swept_path(const clsnn_simulation *simulation, size_t index,
+                                       const double **values);
+CLSNN_API const uint64_t *clsnn_variant_seeds(const clsnn_simulation *simulation);
+
+/* Each variant has all the traces in turn. */
 CLSNN_API size_t clsnn_trace_count(const clsnn_simulation *simulation);
 CLSNN_API const char *clsnn_trace_path(const clsnn_simulation *simulation, size_t trace);
 
-/* Results kept in memory. Each returns a count, which is 0 after a run that wrote files. */
+/* The results of the latest run, if it wrote no files. They last until the next. */
 
-/* `*values` gets rows x clsnn_trace_count() numbers; row r is at time r * CLSNN_RECORD_INTERVAL. */
+/* Returns the number of rows, each of clsnn_trace_count() values. Row r is at the time
+ * CLSNN_FIRST_ROW_TIME + r * CLSNN_RECORD_INTERVAL. */
 CLSNN_API size_t clsnn_trace_values(const clsnn_simulation *simulation, const double **values);
-/* `*times` gets the spike times of one cell, in order. */
+/* Returns the number of a cell's spikes, whose times are in order. Later variants' cells follow. */
 CLSNN_API size_t clsnn_spike_times(const clsnn_simulation *simulation, size_t population,
                                    size_t cell, const double **times);
+/* Returns where each cell's spikes begin in `*times`, and where the last end; or NULL. */
+CLSNN_API const size_t *clsnn_spike_starts(const clsnn_simulation *simulation, size_t population,
+                                           size_t variant, const double **times);
+
+/* Keeps those arrays until it is freed, also beyond the simulation. */
+typedef struct clsnn_results clsnn_results;
+CLSNN_API clsnn_results *clsnn_results_keep(const clsnn_simulation *simulation);
+CLSNN_API void clsnn_results_free(clsnn_results *results);
 
 #ifdef __cplusplus
 }

@@ -2,17 +2,20 @@
 #pragma once
 
 #include "clsnn.h"
-#include "codegen/codegen.h"
+#include "codegen/live/live.h"
 #include "io/memory/memory.h"
-#include "lib/runtime/engine.h"
+#include "lib/runtime/stepper.h"
 #include "neuroml/document.h"
 
 typedef enum { PRECISION_UNSET, PRECISION_DOUBLE, PRECISION_SINGLE } Precision;
 
 struct clsnn_options {
   Arena *arena;
+  List given; /* char: names and values in turn, from which a copy is made */
   Settings settings;
-  const char *device, *output;
+  const char *device, *output, *sonata_output, *metadata;
+  List sets, sweeps, descriptions; /* char */
+  uint32_t variants;
   Precision precision;
   Tuning tuning;
 };
@@ -20,22 +23,50 @@ struct clsnn_options {
 typedef struct {
   const Group *group;
   const TrainSet *trains; /* NULL if its cells have no output port */
-  uint64_t spikes;
 } PopulationResult;
+
+/* A plan of the graph, and what has been made of it. */
+typedef struct {
+  Program *program;
+  Plan *plan;
+  Engine engine; /* zeroed until it is opened */
+  Pace pace;
+  bool is_loaded;
+} Build;
+
+/* How the host's copy of the reals stands to the device's. */
+typedef enum {
+  REALS_UNSTARTED, /* neither has the values for time 0 yet */
+  REALS_NEWER,
+  REALS_EQUAL,
+  REALS_OLDER,
+} Reals;
+
+enum { MOST_SINKS = 3 };
 
 struct clsnn_simulation {
   clsnn_options options; /* in the graph's arena */
   Graph *graph;
-  const Document *document;
+  Document *document;
   List populations; /* PopulationResult */
   const char *seed;
+  struct json_t *metadata;
+  GHashTable *picks;    /* List, by path */
+  GHashTable *currents; /* Pick, by population */
 
   const Device *device;
-  Program *program;
-  Plan *plan;
-  bool has_run;
-  MemorySink *memory;
-  double numbers[CLSNN_WRITE_SECONDS + 1];
+  Build build;
+  Reals reals;
+  bool is_outdated; /* the graph has changed in a way that the plan cannot hold */
+  bool is_spent;    /* the state is lost, by a failure or since the results are written */
+  uint32_t step;
+  uint64_t trial;
+
+  Sink *files[MOST_SINKS]; /* open from the first step to the last */
+  size_t file_count;
+  MemorySink *memory; /* of the latest run */
+  uint64_t *spikes;   /* by train, since time 0 */
+  double numbers[CLSNN_VARIANTS + 1];
 };
 
 /* A copy that lives in `arena`. `options` may be NULL. */
@@ -44,8 +75,59 @@ clsnn_options options_copy(Arena *arena, const clsnn_options *options);
 /* Hands `failure`, which may be NULL, to the caller of the interface. */
 clsnn_status report(GError *failure, clsnn_error **error);
 
-/* Picks the device and writes the program's source, once. */
-bool simulation_plan(clsnn_simulation *simulation, GError **error);
+/* A simulation with an empty document of this name, which is then filled and finished. */
+clsnn_simulation *simulation_new(const char *name, const clsnn_options *options, GError **error);
+bool simulation_finish(clsnn_simulation *simulation, GError **error);
+
+/* Makes the variants that the options ask for, and sets the values that they give. */
+bool simulation_vary(clsnn_simulation *simulation, GError **error);
 
 /* Adds the time since `*since` to one of the simulation's numbers, and starts the next lap. */
 void simulation_lap(clsnn_simulation *simulation, clsnn_number which, gint64 *since);
+
+/* session.c: keeps the device in step with the graph. */
+
+/* Picks the device and writes the program's source, unless that is done. */
+bool session_plan(clsnn_simulation *simulation, GError **error);
+
+/* These bring the present values to the device, or to the host. With `is_last`, nothing is kept
+ * that only a change or a reset would need. */
+bool session_send(clsnn_simulation *simulation, bool is_last, GError **error);
+bool session_fetch(clsnn_simulation *simulation, GError **error);
+
+/* Fails if the state is lost. */
+bool session_check(const clsnn_simulation *simulation, GError **error);
+
+/* Takes note that the graph has been changed at `pick`. */
+bool session_note(clsnn_simulation *simulation, const Pick *pick, GError **error);
+
+void session_close(clsnn_simulation *simulation);
+
+void close_files(clsnn_simulation *simulation);
+
+/* values.c */
+
+/* The Picks of a path, in the first variant. NULL on failure. */
+const List *values_find(clsnn_simulation *simulation, const char *path, GError **error);
+
+/* Sets a parameter, or a state: at time 0 the value that it starts with. */
+bool values_set(clsnn_simulation *simulation, const Pick *pick, Values values, GError **error);
+
+/* The same for all that a path names in one variant. `*values` moves past those that it takes. */
+bool values_set_variant(clsnn_simulation *simulation, const char *path, uint32_t variant,
+                        Values *values, GError **error);
+
+/* Fails unless there is one finite value, or `wanted` of them. */
+bool values_check(const char *path, const double *values, size_t count, size_t wanted,
+                  GError **error);
+
+/* connections.c: paths such as "projection/weight". */
+
+bool connections_has(const clsnn_simulation *simulation, const char *path);
+bool connections_count(clsnn_simulation *simulation, const char *path, size_t *count,
+                       GError **error);
+bool connections_get(clsnn_simulation *simulation, const char *path, double *values,
+                     GError **error);
+
+bool connections_set(clsnn_simulation *simulation, const char *path, uint32_t variant,
+                     Values *values, GError **error);

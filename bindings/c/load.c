@@ -1,8 +1,9 @@
-/* Loads a model, and plans it for the device that suits it best. */
+/* Loads a model from a file or from memory. */
 #include "bindings/c/internal.h"
+#include "io/json/model.h"
+#include "io/nwb/metadata.h"
+#include "io/sonata/reports.h"
 #include "neuroml/simulation.h"
-
-#include <math.h>
 
 void simulation_lap(clsnn_simulation *simulation, clsnn_number which, gint64 *since) {
   const gint64 now = g_get_monotonic_time();
@@ -10,19 +11,23 @@ void simulation_lap(clsnn_simulation *simulation, clsnn_number which, gint64 *si
   *since = now;
 }
 
-static void summarise(clsnn_simulation *simulation) {
+static void list_populations(clsnn_simulation *simulation) {
   const Graph *graph = simulation->graph;
-  const Recording *recording = &graph->recording;
   g_autoptr(GHashTable) first_sets = g_hash_table_new(NULL, NULL);
-  FOR_EACH (TrainSet, set, recording->train_sets)
+  FOR_EACH (TrainSet, set, graph->recording.train_sets)
     if (!g_hash_table_contains(first_sets, set->group))
       g_hash_table_insert(first_sets, (void *)set->group, set);
   FOR_EACH (const Group, group, graph->groups) {
-    const PopulationResult population = {group, g_hash_table_lookup(first_sets, group), 0};
+    const PopulationResult population = {group, g_hash_table_lookup(first_sets, group)};
     if (!group->host && !group->is_scenery)
       list_add(graph->arena, &simulation->populations,
                arena_copy(graph->arena, &population, sizeof population));
   }
+}
+
+static void summarise(clsnn_simulation *simulation) {
+  const Graph *graph = simulation->graph;
+  const Recording *recording = &graph->recording;
   double *numbers = simulation->numbers;
   numbers[CLSNN_DURATION] = recording->steps * recording->dt;
   numbers[CLSNN_DT] = recording->dt;
@@ -30,95 +35,77 @@ static void summarise(clsnn_simulation *simulation) {
   numbers[CLSNN_CELLS] = (double)graph_cell_count(graph);
   numbers[CLSNN_COMPARTMENTS] = (double)graph_compartment_count(graph);
   numbers[CLSNN_SYNAPSES] = (double)graph->synapse_count;
+  numbers[CLSNN_VARIANTS] = recording->variants;
   simulation->seed = arena_printf(graph->arena, "%" G_GUINT64_FORMAT, graph->seed);
 }
 
-clsnn_status clsnn_load(clsnn_simulation **result, const char *path, const clsnn_options *options,
-                        clsnn_error **error) {
+clsnn_simulation *simulation_new(const char *name, const clsnn_options *options, GError **error) {
+  Graph *graph = graph_new();
+  Arena *arena = graph->arena;
+  clsnn_simulation *simulation = ARENA_NEW(arena, clsnn_simulation, 1);
+  *simulation = (clsnn_simulation){options_copy(arena, options), graph,
+                                   .picks = arena_dictionary(arena), arena_dictionary(arena)};
+  Settings *settings = &simulation->options.settings;
+  settings->is_open = !simulation->options.output;
+  if (!(simulation->document = document_new(graph, name, settings, error)))
+    g_clear_pointer(&simulation, clsnn_free);
+  return simulation;
+}
+
+bool simulation_finish(clsnn_simulation *simulation, GError **error) {
+  Graph *graph = simulation->graph;
+  if (!simulation->document->root && !neuroml_build(simulation->document, error))
+    return false;
+  const clsnn_options *options = &simulation->options;
+  list_populations(simulation);
+  if (options->sonata_output && graph->recording.reports.count == 0)
+    reports_add_all(graph->arena, &graph->recording);
+  if (!(simulation->metadata =
+            metadata_read(graph->arena, options->metadata, &options->descriptions, error)) ||
+      !simulation_vary(simulation, error))
+    return false;
+  summarise(simulation);
+  simulation->spikes =
+      graph_array(graph, graph->recording.train_count, sizeof(uint64_t), "cells", error);
+  return simulation->spikes != NULL;
+}
+
+static bool read_model(clsnn_simulation *simulation, const char *text, GError **error) {
+  Document *document = simulation->document;
+  if (text)
+    return document_add_text(document, document->path, text, error);
+  if (g_str_has_suffix(document->path, ".json"))
+    return json_model_read(document, &simulation->options.settings, error);
+  return document_add_file(document, document->path, error);
+}
+
+static clsnn_status load(clsnn_simulation **result, const char *name, const char *text,
+                         const clsnn_options *options, clsnn_error **error) {
   gint64 since = g_get_monotonic_time();
   GError *failure = NULL;
-  Graph *graph = graph_new();
-  clsnn_simulation *simulation = *result = ARENA_NEW(graph->arena, clsnn_simulation, 1);
-  simulation->graph = graph;
-  simulation->options = options_copy(graph->arena, options);
-  simulation->document = neuroml_load(graph, path, &simulation->options.settings, &failure);
-  if (failure) {
+  *result = simulation_new(name, options, &failure);
+  if (*result && read_model(*result, text, &failure) && simulation_finish(*result, &failure))
+    simulation_lap(*result, CLSNN_LOAD_SECONDS, &since);
+  else
     g_clear_pointer(result, clsnn_free);
-    return report(failure, error);
-  }
-  summarise(simulation);
-  simulation_lap(simulation, CLSNN_LOAD_SECONDS, &since);
-  return CLSNN_OK;
+  return report(failure, error);
+}
+
+clsnn_status clsnn_load(clsnn_simulation **simulation, const char *path,
+                        const clsnn_options *options, clsnn_error **error) {
+  return load(simulation, path, NULL, options, error);
+}
+
+clsnn_status clsnn_load_text(clsnn_simulation **simulation, const char *name, const char *text,
+                             const clsnn_options *options, clsnn_error **error) {
+  return load(simulation, name, text, options, error);
 }
 
 void clsnn_free(clsnn_simulation *simulation) {
   if (!simulation)
     return;
-  if (simulation->memory)
-    simulation->memory->sink.free(&simulation->memory->sink);
-  codegen_free(simulation->plan);
-  program_free(simulation->program);
+  close_files(simulation);
+  memory_sink_release(simulation->memory);
+  session_close(simulation);
   graph_free(simulation->graph);
-}
-
-static Target target_on(const clsnn_options *options, const Device *device) {
-  return device_target(device, options->precision == PRECISION_SINGLE || !device->has_doubles,
-                       options->tuning);
-}
-
-static bool is_wanted(const char *wanted, const Device *device, unsigned index) {
-  guint64 number = 0;
-  if (wanted && g_ascii_string_to_unsigned(wanted, 10, 0, 99, &number, NULL))
-    return number == index;
-  return !wanted || device_matches(device, wanted);
-}
-
-/* The fastest of those that the user allows, where double precision comes before speed. */
-static const Device *choose_device(const clsnn_simulation *simulation, const List *devices,
-                                   GError **error) {
-  const clsnn_options *options = &simulation->options;
-  const Device *best = NULL;
-  double least = INFINITY;
-  FOR_EACH (const Device, device, *devices) {
-    if (!is_wanted(options->device, device, device_index))
-      continue;
-    double time = codegen_estimate(simulation->graph, target_on(options, device));
-    if (!device->has_doubles && options->precision != PRECISION_SINGLE)
-      time = G_MAXDOUBLE;
-    if (time < least) {
-      best = device;
-      least = time;
-    }
-  }
-  if (!best)
-    error_set(error, ERROR_DEVICE, NOWHERE, "no OpenCL device matches '%s'", options->device);
-  else if (!best->has_doubles && options->precision == PRECISION_DOUBLE)
-    error_set(error, ERROR_DEVICE, NOWHERE, "%s has no double precision", best->name);
-  else
-    return best;
-  return NULL;
-}
-
-bool simulation_plan(clsnn_simulation *simulation, GError **error) {
-  if (simulation->program && simulation->program->source)
-    return true;
-  gint64 since = g_get_monotonic_time();
-  List devices = {0};
-  if (!devices_find(simulation->graph->arena, &devices, error) ||
-      !(simulation->device = choose_device(simulation, &devices, error)))
-    return false;
-  program_free(simulation->program);
-  simulation->program = g_new0(Program, 1);
-  simulation->plan =
-      codegen_plan(simulation->graph, target_on(&simulation->options, simulation->device),
-                   simulation->program, error);
-  simulation_lap(simulation, CLSNN_COMPILE_SECONDS, &since);
-  return simulation->plan != NULL;
-}
-
-clsnn_status clsnn_kernel_source(clsnn_simulation *simulation, const char **source,
-                                 clsnn_error **error) {
-  GError *failure = NULL;
-  *source = simulation_plan(simulation, &failure) ? simulation->program->source : NULL;
-  return report(failure, error);
 }

@@ -2,13 +2,19 @@ lib_LTLIBRARIES = libclsnn.la
 include_HEADERS = bindings/c/clsnn.h
 libclsnn_la_SOURCES = \
 	bindings/c/basics.c \
+	bindings/c/builder.c \
+	bindings/c/connections.c \
+	bindings/c/inject.c \
 	bindings/c/internal.h \
 	bindings/c/load.c \
 	bindings/c/options.c \
 	bindings/c/results.c \
-	bindings/c/run.c
+	bindings/c/run.c \
+	bindings/c/session.c \
+	bindings/c/sweep.c \
+	bindings/c/values.c
 libclsnn_la_LIBADD = libcore.la
-libclsnn_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libclsnn_la_LDFLAGS = -version-info 1:0:1 -no-undefined
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = clsnn.pc

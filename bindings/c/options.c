@@ -1,6 +1,8 @@
 /* Options, read from text. */
 #include "bindings/c/internal.h"
 
+#include "neuroml/units.h"
+
 #include <string.h>
 
 clsnn_options *clsnn_options_new(void) {
@@ -15,28 +17,10 @@ void clsnn_options_free(clsnn_options *options) {
     arena_free(options->arena);
 }
 
-static List copy_texts(Arena *arena, const List *texts) {
-  List copy = {0};
-  FOR_EACH (const char, text, *texts)
-    list_add(arena, &copy, arena_strdup(arena, text));
-  return copy;
-}
-
 clsnn_options options_copy(Arena *arena, const clsnn_options *options) {
-  clsnn_options copy = options ? *options : (clsnn_options){0};
-  Settings *settings = &copy.settings;
-  const char **texts[] = {&copy.device,
-                          &copy.output,
-                          &settings->duration,
-                          &settings->dt,
-                          &settings->record_interval,
-                          &settings->weight_interval};
-  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-    *texts[i] = arena_strdup(arena, *texts[i]);
-  settings->records = copy_texts(arena, &settings->records);
-  settings->weight_records = copy_texts(arena, &settings->weight_records);
-  settings->include_folders = copy_texts(arena, &settings->include_folders);
-  copy.arena = arena;
+  clsnn_options copy = {.arena = arena};
+  for (unsigned i = 0; options && i < options->given.count; i += 2)
+    clsnn_options_set(&copy, options->given.items[i], options->given.items[i + 1], NULL);
   return copy;
 }
 
@@ -87,6 +71,10 @@ static bool set_choice(clsnn_options *options, const char *name, const char *val
     return (settings->has_seed =
                 g_ascii_string_to_unsigned(value, 10, 0, UINT64_MAX, &settings->seed, NULL)) ||
            FAIL(error, ERROR_ARGUMENT, "the seed is '%s', which is not a whole number", value);
+  if (g_str_equal(name, "variants"))
+    return (count_parse(value, "the number of variants", NOWHERE, &options->variants, NULL) &&
+            options->variants > 0) ||
+           FAIL(error, ERROR_ARGUMENT, "the number of variants is '%s'", value);
   if (g_str_equal(name, "method"))
     return (settings->method = method_named(value)) ||
            FAIL(error, ERROR_ARGUMENT, "the method is '%s', not auto, euler or exact", value);
@@ -101,8 +89,7 @@ static bool set_choice(clsnn_options *options, const char *name, const char *val
          FAIL(error, ERROR_ARGUMENT, "the precision is '%s', not double or single", value);
 }
 
-clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const char *value,
-                               clsnn_error **error) {
+static bool set_text(clsnn_options *options, const char *name, const char *value) {
   Settings *settings = &options->settings;
   const struct {
     const char *name, **text;
@@ -113,6 +100,11 @@ clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const c
                {"weight-interval", &settings->weight_interval, NULL},
                {"device", &options->device, NULL},
                {"output", &options->output, NULL},
+               {"sonata-output", &options->sonata_output, NULL},
+               {"metadata", &options->metadata, NULL},
+               {"describe", NULL, &options->descriptions},
+               {"set", NULL, &options->sets},
+               {"sweep", NULL, &options->sweeps},
                {"record", NULL, &settings->records},
                {"record-weights", NULL, &settings->weight_records},
                {"include", NULL, &settings->include_folders}};
@@ -120,12 +112,21 @@ clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const c
     if (!g_str_equal(name, plain[i].name))
       continue;
     if (plain[i].text)
-      *plain[i].text = arena_strdup(options->arena, value);
+      *plain[i].text = value;
     if (plain[i].list)
-      list_add(options->arena, plain[i].list, arena_strdup(options->arena, value));
-    return CLSNN_OK;
+      list_add(options->arena, plain[i].list, value);
+    return true;
   }
+  return false;
+}
+
+clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const char *value,
+                               clsnn_error **error) {
   GError *failure = NULL;
-  set_choice(options, name, value, &failure);
+  value = arena_strdup(options->arena, value);
+  if (set_text(options, name, value) || set_choice(options, name, value, &failure)) {
+    list_add(options->arena, &options->given, arena_strdup(options->arena, name));
+    list_add(options->arena, &options->given, value);
+  }
   return report(failure, error);
 }

@@ -20,11 +20,13 @@ void clsnn_list_paths(const clsnn_simulation *simulation, clsnn_path_visitor vis
 }
 
 double clsnn_get_number(const clsnn_simulation *simulation, clsnn_number which) {
+  if (which == CLSNN_FIRST_ROW_TIME && simulation->memory)
+    return (double)simulation->memory->first_row * simulation->numbers[CLSNN_RECORD_INTERVAL];
   return (size_t)which < G_N_ELEMENTS(simulation->numbers) ? simulation->numbers[which] : 0;
 }
 
 const char *clsnn_get_text(const clsnn_simulation *simulation, clsnn_text which) {
-  const Program *program = simulation->program;
+  const Program *program = simulation->build.program;
   switch (which) {
   case CLSNN_DEVICE: return simulation->device ? simulation->device->name : "";
   case CLSNN_PRECISION: return !program ? "" : program->single_precision ? "single" : "double";
@@ -48,11 +50,39 @@ size_t clsnn_population_size(const clsnn_simulation *simulation, size_t populati
   return result ? result->group->count : 0;
 }
 
+static size_t first_train(const clsnn_simulation *simulation, const TrainSet *trains,
+                          size_t variant) {
+  const Recording *recording = &simulation->graph->recording;
+  return trains->first_train + variant * (recording->train_count / recording->variants);
+}
+
 double clsnn_population_rate(const clsnn_simulation *simulation, size_t population) {
   const PopulationResult *result = item_at(&simulation->populations, population);
-  if (!result || result->spikes == 0)
-    return 0;
-  return (double)result->spikes / result->group->count / simulation->numbers[CLSNN_DURATION];
+  const uint32_t variants = simulation->graph->recording.variants;
+  uint64_t spikes = 0;
+  for (uint32_t variant = 0; result && result->trains && variant < variants; variant++)
+    for (uint32_t i = 0; i < result->trains->count; i++)
+      spikes += simulation->spikes[first_train(simulation, result->trains, variant) + i];
+  return spikes == 0
+             ? 0
+             : (double)spikes / result->group->count / variants / simulation->numbers[CLSNN_TIME];
+}
+
+const uint32_t *clsnn_population_ids(const clsnn_simulation *simulation, size_t population) {
+  const PopulationResult *result = item_at(&simulation->populations, population);
+  return result ? result->group->ids : NULL;
+}
+
+const char *clsnn_swept_path(const clsnn_simulation *simulation, size_t index,
+                             const double **values) {
+  const Swept *swept = item_at(&simulation->graph->recording.swept, index);
+  *values = swept ? swept->values : NULL;
+  return swept ? swept->path : "";
+}
+
+const uint64_t *clsnn_variant_seeds(const clsnn_simulation *simulation) {
+  const Graph *graph = simulation->graph;
+  return graph->recording.seeds ? graph->recording.seeds : &graph->seed;
 }
 
 size_t clsnn_trace_count(const clsnn_simulation *simulation) {
@@ -66,16 +96,33 @@ const char *clsnn_trace_path(const clsnn_simulation *simulation, size_t trace) {
 
 size_t clsnn_trace_values(const clsnn_simulation *simulation, const double **values) {
   *values = simulation->memory ? simulation->memory->values : NULL;
-  return *values ? recording_rows(&simulation->graph->recording) : 0;
+  return *values ? simulation->memory->rows : 0;
+}
+
+const size_t *clsnn_spike_starts(const clsnn_simulation *simulation, size_t population,
+                                 size_t variant, const double **times) {
+  const PopulationResult *result = item_at(&simulation->populations, population);
+  const MemorySink *memory = simulation->memory;
+  const bool has = memory && memory->times && result && result->trains &&
+                   variant < simulation->graph->recording.variants;
+  *times = has ? memory->times : NULL;
+  return has ? memory->train_start + first_train(simulation, result->trains, variant) : NULL;
 }
 
 size_t clsnn_spike_times(const clsnn_simulation *simulation, size_t population, size_t cell,
                          const double **times) {
-  const PopulationResult *result = item_at(&simulation->populations, population);
-  *times = NULL;
-  if (!simulation->memory || !result || !result->trains || cell >= result->trains->count)
+  const size_t size = MAX(clsnn_population_size(simulation, population), 1);
+  const size_t *starts = clsnn_spike_starts(simulation, population, cell / size, times);
+  if (!starts || clsnn_population_size(simulation, population) == 0)
     return 0;
-  const size_t *start = simulation->memory->train_start + result->trains->first_train + cell;
-  *times = simulation->memory->times + start[0];
-  return start[1] - start[0];
+  *times += starts[cell % size];
+  return starts[cell % size + 1] - starts[cell % size];
+}
+
+clsnn_results *clsnn_results_keep(const clsnn_simulation *simulation) {
+  return (clsnn_results *)memory_sink_hold(simulation->memory);
+}
+
+void clsnn_results_free(clsnn_results *results) {
+  memory_sink_release((MemorySink *)results);
 }

@@ -1,57 +1,85 @@
-/* Runs a simulation, from the plan to the committed results. */
+/* Steps a simulation, and hands its recordings to files or to memory. */
 #include "bindings/c/internal.h"
 #include "io/nwb/nwb.h"
+#include "io/sonata/reports.h"
 #include "io/text/text.h"
-#include "lib/runtime/stepper.h"
-#include "lib/runtime/wiring.h"
+
+#include <math.h>
+#include <string.h>
 
 typedef struct {
   clsnn_simulation *simulation;
   clsnn_progress progress;
   void *user;
-  Engine engine;
-  Sink *sinks[2];
-  size_t sink_count;
-  uint32_t *spikes; /* by train */
-  gint64 since;
+  uint32_t first, until;
+  Stepping stepping;
 } Run;
 
-static bool add_sink(Run *run, Sink *sink) {
+static bool add_file(clsnn_simulation *simulation, Sink *sink) {
   if (sink)
-    run->sinks[run->sink_count++] = sink;
+    simulation->files[simulation->file_count++] = sink;
   return sink != NULL;
 }
 
-static bool open_sinks(Run *run, GError **error) {
-  clsnn_simulation *simulation = run->simulation;
+void close_files(clsnn_simulation *simulation) {
+  for (size_t i = 0; i < simulation->file_count; i++)
+    simulation->files[i]->free(simulation->files[i]);
+  simulation->file_count = 0;
+}
+
+/* Where neither the user nor the model says, it lies beside the NWB file. */
+static char *report_folder(const clsnn_simulation *simulation) {
+  const char *given = simulation->options.sonata_output, *output = simulation->options.output;
+  given = given ? given : simulation->graph->recording.report_folder;
+  const int stem =
+      (int)strlen(output) - (g_str_has_suffix(output, ".nwb") ? (int)strlen(".nwb") : 0);
+  return given ? g_strdup(given) : g_strdup_printf("%.*s.sonata", stem, output);
+}
+
+static bool open_files(clsnn_simulation *simulation, GError **error) {
   const Graph *graph = simulation->graph;
   const Recording *recording = &graph->recording;
-  const char *output = simulation->options.output;
-  if (!output && recording->weight_sets.count > 0)
-    return FAIL(error, ERROR_UNSUPPORTED,
-                "weights are recorded only to a file, and no output is set");
-  if (!output)
-    return add_sink(run, (Sink *)memory_sink_new(recording, error));
+  const clsnn_options *options = &simulation->options;
   const Provenance provenance = {&graph->sources,
                                  clsnn_version(),
                                  simulation->device->name,
                                  graph->method,
-                                 simulation->program->single_precision,
-                                 graph->seed};
-  return add_sink(run, text_sink_new(recording, &graph->sources, output, error)) &&
-         add_sink(run, nwb_sink_new(output, recording, &provenance, error));
+                                 simulation->build.program->single_precision,
+                                 graph->seed,
+                                 simulation->metadata};
+  g_autofree char *folder = report_folder(simulation);
+  return add_file(simulation, text_sink_new(recording, &graph->sources, options->output, error)) &&
+         add_file(simulation, sonata_sink_new(recording, folder, error)) &&
+         add_file(simulation, nwb_sink_new(options->output, recording, &provenance, error));
+}
+
+static bool commit_files(clsnn_simulation *simulation, GError **error) {
+  Sink **files = simulation->files;
+  for (size_t i = 0; i < simulation->file_count; i++)
+    if (!files[i]->finish(files[i], error))
+      return false;
+  for (size_t i = simulation->file_count; i-- > 0;)
+    if (!files[i]->commit(files[i], error))
+      return false;
+  return true;
 }
 
 static bool consume(const Chunk *chunk, void *user, GError **error) {
   Run *run = user;
+  clsnn_simulation *simulation = run->simulation;
+  Sink *memory = (Sink *)simulation->memory;
   for (size_t i = 0; i < chunk->spike_count; i++)
-    run->spikes[chunk->spikes[i].train]++;
-  for (size_t i = 0; i < run->sink_count; i++)
-    if (!run->sinks[i]->write(run->sinks[i], chunk, error))
+    simulation->spikes[chunk->spikes[i].train]++;
+  simulation->numbers[CLSNN_SPIKES] += (double)chunk->spike_count;
+  for (size_t i = 0; i < simulation->file_count; i++)
+    if (!simulation->files[i]->write(simulation->files[i], chunk, error))
       return false;
-  const double fraction = (double)chunk->step / MAX(run->simulation->graph->recording.steps, 1);
-  return !run->progress || run->progress(fraction, run->user) == 0 ||
-         FAIL(error, ERROR_CANCELLED, "the run was cancelled");
+  if (memory && !memory->write(memory, chunk, error))
+    return false;
+  const double fraction = (double)(chunk->step - run->first) / MAX(run->until - run->first, 1);
+  if (run->progress && !run->stepping.is_stopping)
+    run->stepping.is_stopping = run->progress(fraction, run->user) != 0;
+  return true;
 }
 
 static bool fail_not_finite(const Graph *graph, const Stepping *stepping, GError **error) {
@@ -68,88 +96,104 @@ static bool fail_not_finite(const Graph *graph, const Stepping *stepping, GError
                  fault.step > 1 ? "; a shorter step may help" : "");
 }
 
-/* An empty launch has the driver finish compiling, so that the cache gets the final code. */
-static bool prepare(Run *run, GError **error) {
+static bool open_sinks(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
-  Engine *engine = &run->engine;
-  if (!engine_open(engine, simulation->device, simulation->program, error))
-    return false;
-  simulation_lap(simulation, CLSNN_COMPILE_SECONDS, &run->since);
-  if (!codegen_build(simulation->plan, error))
-    return false;
-  g_clear_pointer(&simulation->plan, codegen_free);
-  if (!engine_load(engine, simulation->graph->recording.steps, error))
-    return false;
-  uint64_t synapses = simulation->program->listed_synapses;
-  if (simulation->program->job_count > 0 && !wiring_run(engine, &synapses, error))
-    return false;
-  simulation->numbers[CLSNN_SYNAPSES] = (double)synapses;
-  simulation->numbers[CLSNN_DEVICE_BYTES] = (double)engine->bytes;
-  simulation_lap(simulation, CLSNN_BUILD_SECONDS, &run->since);
-  if (!engine_start(engine, SCHEDULE_FREE, 0, 0, 0, error) || !engine_wait(engine, error))
-    return false;
-  cache_save(&engine->built);
-  simulation_lap(simulation, CLSNN_COMPILE_SECONDS, &run->since);
-  return true;
+  gint64 since = g_get_monotonic_time();
+  if (!simulation->options.output) {
+    memory_sink_release(simulation->memory);
+    simulation->memory =
+        memory_sink_new(&simulation->graph->recording, run->first, run->until, error);
+    return simulation->memory != NULL;
+  }
+  const bool ok = run->first > 0 || open_files(simulation, error);
+  simulation_lap(simulation, CLSNN_WRITE_SECONDS, &since);
+  return ok;
 }
 
-static bool step_all(Run *run, GError **error) {
+static bool step(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
   const Recording *recording = &simulation->graph->recording;
-  Stepping stepping = {recording->steps, recording->weight_interval, recording->traces.count,
-                       consume, .user = run};
-  if (!(run->spikes = try_alloc(recording->train_count, sizeof *run->spikes, "cells", error)))
-    return false;
-  if (!stepper_run(&run->engine, &stepping, error))
-    return !*error && fail_not_finite(simulation->graph, &stepping, error);
-  FOR_EACH (PopulationResult, population, simulation->populations)
-    for (uint32_t i = 0; population->trains && i < population->trains->count; i++)
-      population->spikes += run->spikes[population->trains->first_train + i];
-  for (uint32_t i = 0; i < recording->train_count; i++)
-    simulation->numbers[CLSNN_SPIKES] += run->spikes[i];
-  simulation_lap(simulation, CLSNN_RUN_SECONDS, &run->since);
-  simulation->numbers[CLSNN_RUN_SECONDS] -= (double)stepping.idle_time / G_USEC_PER_SEC;
-  simulation->numbers[CLSNN_WRITE_SECONDS] += (double)stepping.idle_time / G_USEC_PER_SEC;
+  Stepping *stepping = &run->stepping;
+  *stepping = (Stepping){run->until,
+                         recording->is_open ? NONE : recording->steps,
+                         recording->weight_interval,
+                         &simulation->build.pace,
+                         recording->traces.count,
+                         consume,
+                         run,
+                         .gives_start = run->first == 0};
+  gint64 since = g_get_monotonic_time();
+  simulation->reals = REALS_OLDER;
+  if (!stepper_run(&simulation->build.engine, stepping, error))
+    return !*error && fail_not_finite(simulation->graph, stepping, error);
+  simulation->step = stepping->until;
+  simulation->numbers[CLSNN_TIME] = simulation->step * recording->dt;
+  simulation_lap(simulation, CLSNN_RUN_SECONDS, &since);
+  simulation->numbers[CLSNN_RUN_SECONDS] -= (double)stepping->idle_time / G_USEC_PER_SEC;
+  simulation->numbers[CLSNN_WRITE_SECONDS] += (double)stepping->idle_time / G_USEC_PER_SEC;
   return true;
 }
 
+/* Files are whole or absent, so a run to them cannot go on after it is cancelled. */
 static bool close_sinks(Run *run, GError **error) {
-  for (size_t i = 0; i < run->sink_count; i++)
-    if (!run->sinks[i]->finish(run->sinks[i], error))
-      return false;
-  for (size_t i = run->sink_count; i-- > 0;)
-    if (!run->sinks[i]->commit(run->sinks[i], error))
-      return false;
-  if (!run->simulation->options.output)
-    run->simulation->memory = (MemorySink *)run->sinks[--run->sink_count];
-  return true;
+  clsnn_simulation *simulation = run->simulation;
+  const bool is_cancelled = run->stepping.is_stopping;
+  gint64 since = g_get_monotonic_time();
+  bool ok = true;
+  if (simulation->memory)
+    ok = simulation->memory->sink.finish(&simulation->memory->sink, error);
+  else if (is_cancelled || simulation->step == simulation->graph->recording.steps) {
+    ok = is_cancelled || commit_files(simulation, error);
+    close_files(simulation);
+    simulation->is_spent = true;
+  }
+  simulation_lap(simulation, CLSNN_WRITE_SECONDS, &since);
+  return ok && (!is_cancelled || FAIL(error, ERROR_CANCELLED, "the run was cancelled"));
 }
 
-static void run_stages(Run *run, GError **error) {
+static bool run_until(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
-  if (simulation->has_run) {
-    error_set(error, ERROR_ARGUMENT, NOWHERE, "the simulation has been run; load it again");
-    return;
-  }
-  if (!simulation_plan(simulation, error))
-    return;
-  simulation->has_run = true;
-  run->since = g_get_monotonic_time();
-  if (!open_sinks(run, error))
-    return;
-  simulation_lap(simulation, CLSNN_WRITE_SECONDS, &run->since);
-  if (prepare(run, error) && step_all(run, error) && close_sinks(run, error))
-    simulation_lap(simulation, CLSNN_WRITE_SECONDS, &run->since);
+  const Recording *recording = &simulation->graph->recording;
+  const bool is_last = !recording->is_open && run->until == recording->steps;
+  if (!session_check(simulation, error) || !session_plan(simulation, error))
+    return false;
+  if (run->first == 0)
+    close_files(simulation);
+  if (!open_sinks(run, error) || !session_send(simulation, is_last, error))
+    return false;
+  if (step(run, error))
+    return close_sinks(run, error);
+  close_files(simulation);
+  g_clear_pointer(&simulation->memory, memory_sink_release);
+  simulation->is_spent = true;
+  return false;
+}
+
+clsnn_status clsnn_advance(clsnn_simulation *simulation, double seconds, clsnn_progress progress,
+                           void *user, clsnn_error **error) {
+  const Recording *recording = &simulation->graph->recording;
+  const double until = simulation->step + rint(seconds / recording->dt);
+  GError *failure = NULL;
+  if (!(seconds >= 0 && until <= INT32_MAX))
+    error_set(&failure, ERROR_ARGUMENT, NOWHERE, "a run must end within %d steps, and not go back",
+              INT32_MAX);
+  else if (!recording->is_open && until > recording->steps)
+    error_set(&failure, ERROR_ARGUMENT, NOWHERE, "a run to a file cannot pass its duration");
+  else
+    run_until(&(Run){simulation, progress, user, simulation->step, .until = (uint32_t)until},
+              &failure);
+  return report(failure, error);
 }
 
 clsnn_status clsnn_run(clsnn_simulation *simulation, clsnn_progress progress, void *user,
                        clsnn_error **error) {
+  const Recording *recording = &simulation->graph->recording;
   GError *failure = NULL;
-  Run run = {simulation, progress, .user = user};
-  run_stages(&run, &failure);
-  engine_close(&run.engine);
-  for (size_t i = 0; i < run.sink_count; i++)
-    run.sinks[i]->free(run.sinks[i]);
-  g_free(run.spikes);
+  if (simulation->step > 0 && simulation->step >= recording->steps)
+    error_set(&failure, ERROR_ARGUMENT, NOWHERE,
+              "the simulation has been run; reset it, or advance it further");
+  else
+    run_until(&(Run){simulation, progress, user, simulation->step, .until = recording->steps},
+              &failure);
   return report(failure, error);
 }

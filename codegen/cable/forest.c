@@ -18,7 +18,8 @@ enum {
 static double cpu_cost(const Target *target, const Cable *cable, unsigned breadth) {
   double cost = (double)cable->node_count * (breadth > 1 ? VECTOR_NODE_COST : NODE_COST);
   FOR_EACH (const Group, group, cable->groups)
-    cost += mechanism_cost(group->mechanism) * ceil((double)breadth * group->per_cell / target->vector_width);
+    cost += mechanism_cost(group->mechanism) *
+            ceil((double)breadth * group->per_cell / target->vector_width);
   return cost * ceil((double)cable->population->count / breadth / target->compute_units);
 }
 
@@ -30,7 +31,8 @@ static unsigned breadth_for(const Plan *plan, const Cable *cable) {
   const bool lanes_win = cable->node_count <= LARGEST_IN_LANES &&
                          cpu_cost(target, cable, target->vector_width) < cpu_cost(target, cable, 1);
   if (!target->is_gpu)
-    return (target->tuning.breadth ? target->tuning.breadth > 1 : lanes_win) ? target->vector_width : 1;
+    return (target->tuning.breadth ? target->tuning.breadth > 1 : lanes_win) ? target->vector_width
+                                                                             : 1;
   const size_t fitting =
       GPU_FOREST_BYTES / (3 * program_real_size(plan->program) * cable->node_count);
   return target->tuning.breadth ? target->tuning.breadth

@@ -67,6 +67,7 @@ static void emit_settings(GString *source, const Plan *plan) {
 
   define(source, "EVENTS", plan->has_events);
   define(source, "PEERS", plan->has_peers);
+  define(source, "VARIANTS", plan->graph->recording.seeds != NULL);
 
   define(source, "WIDE_INPUTS", plan->has_wide_inputs);
   const Launch *launch = &plan->program->launch;

@@ -133,8 +133,8 @@ static const char *value_of(const Emitter *emitter, const Expr *expr) {
   }
   if (x[1])
     return TEXT("%s %s %s", name(emitter, x[0]), spellings[expr->op], name(emitter, x[1]));
-  return TEXT(op_is_exponential(expr->op) || expr->op == OP_LOG ? "V(own_%s)(%s)" : "%s(%s)", spellings[expr->op],
-              name(emitter, x[0]));
+  return TEXT(op_is_exponential(expr->op) || expr->op == OP_LOG ? "V(own_%s)(%s)" : "%s(%s)",
+              spellings[expr->op], name(emitter, x[0]));
 }
 
 static const char *type_of(const Expr *expr) {
@@ -244,7 +244,8 @@ static unsigned emit_guarded(Emitter *emitter, Item *const *items, unsigned avai
   g_autoptr(GPtrArray) run = g_ptr_array_new();
   unsigned count = 0, cost = 0;
   for (const Expr *expr; count < available && (expr = items[count]->expr) &&
-                         guard_equal(emitter->tape->nodes[expr->id].guard, guard); count++) {
+                         guard_equal(emitter->tape->nodes[expr->id].guard, guard);
+       count++) {
     if (!is_needed(emitter, expr))
       continue;
     g_ptr_array_add(run, (void *)expr);

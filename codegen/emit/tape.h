@@ -37,8 +37,8 @@ static inline bool guard_equal(Guard a, Guard b) {
 
 /* What the tape knows about an expression. */
 typedef struct {
-  const Expr *expr;  /* NULL unless it is live */
-  Guard guard; /* one that a slow operation has too, or none */
+  const Expr *expr; /* NULL unless it is live */
+  Guard guard;      /* one that a slow operation has too, or none */
   bool is_root, is_placed;
   unsigned slot;  /* among the constants or the fields */
   unsigned stage; /* how many exponentials lie in a chain before it */

@@ -45,8 +45,8 @@ static void add_effects(const Lowered *lowered) {
   const Usage *usage = table->usage;
   FOR_EACH (const Variable, variable, table->mechanism->variables) {
     /* Whatever matters in a compartment reaches its voltage. */
-    const bool is_watched =
-        !table->kind->is_cable || dimension_equal(variable->dimension, DIMENSION_VOLTAGE);
+    const bool is_watched = !table->kind->is_cable || table->varies[variable_index] ||
+                            dimension_equal(variable->dimension, DIMENSION_VOLTAGE);
     const Symbol *state =
         variable->role == ROLE_STATE && is_watched ? lowered->states[variable_index] : NULL;
     Effect effect = {EFFECT_KEEP, .index = variable_index, .value = state ? state->leaf : NULL};

@@ -91,6 +91,21 @@ static unsigned team_bits(const Plan *plan, double sources) {
   return (unsigned)ilogb(CLAMP(team, 1, 32));
 }
 
+/* The order is that of the tables, which setting a value does not change. */
+static uint64_t number_inputs(Tile *tile, uint64_t next, unsigned alignment) {
+  FOR_EACH (const Table, table, tile->kind->tables) {
+    for (unsigned port = 0; port < table->mechanism->handlers.count; port++) {
+      const Array *array = tape_array(tile->kind->tape, ARRAY_INPUTS, table, port);
+      if (!array)
+        continue;
+      tile->inputs[array->number] = (uint32_t)next;
+      next += positions(table, tile);
+      next += -next % alignment;
+    }
+  }
+  return next;
+}
+
 /* Numbers each owner's inputs, and counts its sources. */
 static bool count_shares(Plan *plan, GError **error) {
   Launch *launch = &plan->program->launch;
@@ -99,13 +114,7 @@ static bool count_shares(Plan *plan, GError **error) {
   FOR_EACH (Tile, tile, plan->tiles) {
     Share *share = &plan->shares[tile->owner];
     uint64_t count = plan->shares[plan->pushes ? 0 : tile->owner].input_count;
-    FOR_EACH (const Array, array, tile->kind->tape->arrays) {
-      if (array->kind != ARRAY_INPUTS)
-        continue;
-      tile->inputs[array_index] = (uint32_t)count;
-      count += positions(array->table, tile);
-      count += -count % alignment;
-    }
+    count = number_inputs(tile, count, alignment);
     if (count * launch->slots > INT32_MAX)
       return FAIL(error, ERROR_MEMORY,
                   "%" G_GUINT64_FORMAT " inputs with delays of up to %u steps need too much memory",
@@ -121,7 +130,8 @@ static bool count_shares(Plan *plan, GError **error) {
 
 bool plan_delivery(Plan *plan, GError **error) {
   const double sources = source_count(plan);
-  choose_delivery(plan, sources);
+  if (!plan->former)
+    choose_delivery(plan, sources);
   plan->program->launch.team_bits = team_bits(plan, sources);
   return count_shares(plan, error);
 }

@@ -174,7 +174,7 @@ static bool find_state(Lowered *lowered, const Frame *after) {
   for (unsigned i = 0; i < after->mechanism->variables.count; i++) {
     const Expr *start = lowered->start.values[i];
     if (lowered->given[i] || lowered->states[i] ||
-        (expr_is_static(start) && unheld(after->values[i]) == start))
+        (expr_is_static(start) && unheld(after->values[i]) == start && !lowered->table->varies[i]))
       continue;
     const Symbol state = {SYMBOL_STATE, lowered->table, i,
                           .initial =

@@ -168,10 +168,6 @@ static bool size_exchange(Layout *layout, GError **error) {
   launch->weighed = reserve(&layout->reals, launch->taps, 1);
   launch->published_size = reserve(&layout->published, 0, ALIGNMENT);
   launch->published = reserve(&layout->reals, 2 * layout->published, ALIGNMENT);
-  launch->timetable = reserve(&layout->reals, plan->graph->timetable->len, 1);
-  if (plan->target.single_precision && plan->graph->timetable->len > 1 << 24)
-    return FAIL(error, ERROR_UNSUPPORTED, "over %d listed spike times need double precision",
-                1 << 24);
   const unsigned traces = plan->graph->recording.traces.count;
   return (program->trains = try_alloc(program->source_count, sizeof(uint32_t), "cells", error)) &&
          (program->columns = try_alloc(traces, sizeof(uint32_t), "traces", error)) &&
@@ -201,6 +197,15 @@ static void reserve_forests(Layout *layout) {
       ALIGNMENT);
 }
 
+static void fill_seeds(const Layout *layout) {
+  const Recording *recording = &layout->plan->graph->recording;
+  uint32_t *word = layout->word + layout->plan->program->launch.seeds;
+  for (uint32_t i = 0; recording->seeds && i < recording->variants; i++) {
+    *word++ = (uint32_t)recording->seeds[i];
+    *word++ = (uint32_t)(recording->seeds[i] >> 32);
+  }
+}
+
 bool plan_memory(Plan *plan, GError **error) {
   Program *program = plan->program;
   Layout layout = {plan, .words = program->launch.owners * sizeof(Share) / sizeof(uint32_t)};
@@ -212,12 +217,14 @@ bool plan_memory(Plan *plan, GError **error) {
       reserve_array(&layout, kind, array);
   reserve_learners(&layout);
   reserve_forests(&layout);
+  program->launch.seeds = reserve(&layout.words, 2 * (uint64_t)plan->graph->recording.variants, 1);
   Contents *words = &program->buffers[BUFFER_WORDS];
   if (!size_exchange(&layout, error) ||
       !allocate(words, layout.words, sizeof(uint32_t), "the cells' indices", error))
     return false;
   layout.word = memset(words->data, 0xFF, words->size);
   fill_tiles(&layout, tiles);
+  fill_seeds(&layout);
   FOR_EACH (const ForestPlan, each, plan->forests)
     forest_write(each, layout.word);
   FOR_EACH (const Kind, kind, plan->kinds) {
@@ -227,6 +234,7 @@ bool plan_memory(Plan *plan, GError **error) {
   }
   assign_columns(&layout);
   assign_trains(plan);
+  program->launch.timetable = (uint32_t)layout.reals; /* last, so that it can grow */
   return allocate(&program->buffers[BUFFER_REALS], layout.reals, program_real_size(program),
                   "the cells' variables", error);
 }

@@ -26,8 +26,8 @@ static bool is_coupled(const Plan *plan) {
   return plan->has_events || plan->has_peers;
 }
 
-static Tile *add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
-                      uint32_t stride, uint32_t blocks) {
+Tile *plan_add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
+                    uint32_t stride, uint32_t blocks) {
   Kind *kind = plan->kinds.items[kind_index];
   const Tile tile = {kind,
                      kind_index,
@@ -129,7 +129,7 @@ static void add_forests(Plan *plan, const ForestPlan *forest, uint32_t owner, ui
   FOR_EACH (const Group, group, forest->cable->groups) {
     const Tile one = blocks_in_forest(plan, group, first);
     Tile *tile =
-        add_tile(plan, one.kind_index, owner, one.first_block, 1, one.blocks * (end - first));
+        plan_add_tile(plan, one.kind_index, owner, one.first_block, 1, one.blocks * (end - first));
     tile->forest = forest;
     tile->first_node = forest->first_nodes[group_index];
     tile->span = one.blocks;
@@ -160,11 +160,11 @@ static void deal_blocks(Plan *plan, Dealer *dealer, unsigned kind_index) {
     if (!moves_on(dealer, dealer->costs[kind_index][block]))
       continue;
     if (block > first)
-      add_tile(plan, kind_index, dealer->owner, first, 1, block - first);
+      plan_add_tile(plan, kind_index, dealer->owner, first, 1, block - first);
     first = block;
     dealer->owner++;
   }
-  add_tile(plan, kind_index, dealer->owner, first, 1, kind->blocks - first);
+  plan_add_tile(plan, kind_index, dealer->owner, first, 1, kind->blocks - first);
 }
 
 /* A core has one work-item. */
@@ -266,10 +266,11 @@ static void cut_into_groups(Plan *plan, unsigned kind_index, uint64_t cells) {
   const uint32_t tiles = (kind->blocks - 1) / blocks + 1;
   for (uint32_t i = 0; i < tiles; i++) {
     if (is_dealt_out(kind))
-      add_tile(plan, kind_index, plan->tiles.count, i, tiles, (kind->blocks - 1 - i) / tiles + 1);
+      plan_add_tile(plan, kind_index, plan->tiles.count, i, tiles,
+                    (kind->blocks - 1 - i) / tiles + 1);
     else
-      add_tile(plan, kind_index, plan->tiles.count, i * blocks, 1,
-               MIN(blocks, kind->blocks - i * blocks));
+      plan_add_tile(plan, kind_index, plan->tiles.count, i * blocks, 1,
+                    MIN(blocks, kind->blocks - i * blocks));
   }
 }
 

@@ -29,6 +29,14 @@ typedef struct {
   uint32_t element;
 } Member;
 
+/* The weights onto one table in one population. */
+typedef struct {
+  double first, count;
+  double least;             /* above 0; of a rule, its median */
+  double bound, rule_bound; /* the most that listed and drawn synapses bring one cell in a step */
+  bool differ;
+} Weights;
+
 typedef struct Kind Kind;
 typedef struct Learner Learner;
 
@@ -46,13 +54,14 @@ struct Table {
   bool is_weighted;       /* merged, and events count by their weight */
   bool is_inline;         /* it has one row for each block, so it needs no loop */
   bool has_gaps;          /* some of its positions add nothing to their cell */
-  bool *varies;           /* by variable: the parameter differs within a population */
-  bool *listens;          /* by input port */
-  Member *typical;        /* by population: an element that has its shared parameters */
-  double *scales;         /* by population: SYMBOL_SCALE */
-  uint32_t *first_row;    /* by block, and one more */
-  Member *members;        /* by position */
-  uint32_t size;          /* positions */
+  bool *varies;     /* by variable: a parameter may differ within a population, or a state be set */
+  bool *listens;    /* by input port */
+  Member *typical;  /* by population: an element that has its shared parameters */
+  Weights *weights; /* by population */
+  double *scales;   /* by population: SYMBOL_SCALE */
+  uint32_t *first_row; /* by block, and one more */
+  Member *members;     /* by position */
+  uint32_t size;       /* positions */
 };
 
 typedef struct ForestPlan ForestPlan;
@@ -98,6 +107,7 @@ typedef struct Plan {
   const Graph *graph;
   Target target;
   Program *program;
+  const struct Plan *former;  /* while this one is made to take over from it in mid-run */
   GHashTable *mergings;       /* by binding */
   GHashTable *learner_of;     /* by group */
   GHashTable *forest_of;      /* by cable */
@@ -165,6 +175,9 @@ Member peer_source(const Group *group, uint32_t element, unsigned *variable);
 /* The share of sources that fire in an epoch, at an ordinary rate. */
 double firing_share(const Plan *plan);
 
+Tile *plan_add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
+                    uint32_t stride, uint32_t blocks);
+
 /* The passes, in order. */
 void plan_usage(Plan *plan);
 bool plan_listing(Graph *graph, GError **error);
@@ -183,4 +196,11 @@ void plan_mailboxes(Plan *plan);
 bool plan_memory(Plan *plan, GError **error);
 bool plan_taps(Plan *plan, GError **error);
 bool plan_synapses(Plan *plan, GError **error);
+bool plan_timetable(Plan *plan, GError **error);
 void plan_start(Plan *plan);
+
+/* Whether a parameter differs from `typical` among the elements of a part. */
+bool part_differs(const Part *part, Member typical, unsigned variable);
+
+/* Works out again what depends on parameters alone, in the cells of one of a kind's populations. */
+void plan_refill(const Plan *plan, const Kind *kind, unsigned population);

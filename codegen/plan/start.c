@@ -17,15 +17,8 @@ typedef struct {
   unsigned population;
   uint32_t cell, row_position;
   uint64_t clock, population_stamp, cell_stamp, row_stamp;
+  bool keeps_state;
 } Evaluator;
-
-static void set_real(const Program *program, size_t index, double value) {
-  void *reals = program->buffers[BUFFER_REALS].data;
-  if (program->single_precision)
-    ((float *)reals)[index] = (float)value;
-  else
-    ((double *)reals)[index] = value;
-}
 
 static void enter_cell(Evaluator *evaluator, uint32_t cell) {
   const unsigned population = population_at(evaluator->kind, cell);
@@ -88,6 +81,16 @@ static double timetable_entry(const Graph *graph, size_t index) {
       OP_SNAP, (double[3]){g_array_index(graph->timetable, double, index) / graph->recording.dt});
 }
 
+/* As random_for in kernels/maths/lanes.cl. */
+static double random_for(const Plan *plan, uint32_t element, unsigned draw) {
+  const Launch *launch = &plan->program->launch;
+  const uint64_t *seeds = plan->graph->recording.seeds;
+  const uint32_t variant = seeds ? MIN(element / launch->elements_each, launch->variants - 1) : 0;
+  const uint64_t seed = seeds ? seeds[variant] : 0;
+  return uniform(element - variant * launch->elements_each, 0, draw, 0,
+                 (uint)seed ^ launch->seed_low, (uint)(seed >> 32) ^ launch->seed_high);
+}
+
 static double evaluate_afresh(Evaluator *evaluator, const Expr *expr) {
   const Plan *plan = evaluator->plan;
   if (expr->op == OP_VARIABLE)
@@ -98,8 +101,7 @@ static double evaluate_afresh(Evaluator *evaluator, const Expr *expr) {
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operand[i] = evaluate(evaluator, expr->operand[i]);
   if (expr->op == OP_RANDOM)
-    return uniform((uint)operand[0], 0, expr->index, 0, plan->program->launch.seed_low,
-                   plan->program->launch.seed_high);
+    return random_for(plan, (uint32_t)operand[0], expr->index);
   if (expr->op == OP_TIMETABLE)
     return timetable_entry(plan->graph, (size_t)operand[0]);
   return op_apply(expr->op, operand);
@@ -121,18 +123,21 @@ static void fill_position(Evaluator *evaluator, const Section *section, uint32_t
   const Program *program = evaluator->plan->program;
   const Tape *tape = evaluator->kind->tape;
   const unsigned lanes = evaluator->kind->lanes;
-  size_t at = fields_at(evaluator->kind, section, position);
-  FOR_EACH (const Symbol, state, section->states)
-    set_real(program, at + (size_t)state_index * lanes, evaluate(evaluator, state->initial));
-  at += (size_t)section->states.count * lanes;
+  const size_t at = fields_at(evaluator->kind, section, position);
   FOR_EACH (const Expr, fixed, section->fixed)
-    set_real(program, at + (size_t)fixed_index * lanes, evaluate(evaluator, fixed));
+    program_set_real(program, at + (size_t)(section->states.count + fixed_index) * lanes,
+                     evaluate(evaluator, fixed));
+  if (evaluator->keeps_state)
+    return;
+  FOR_EACH (const Symbol, state, section->states)
+    program_set_real(program, at + (size_t)state_index * lanes,
+                     evaluate(evaluator, state->initial));
   FOR_EACH (const Effect, effect, section->scope->effects)
     if (effect->kind == EFFECT_PUBLISH)
-      set_real(program,
-               program->launch.published + position +
-                   tape_array(tape, ARRAY_PUBLISHED, effect->table, effect->index)->base,
-               evaluate(evaluator, effect->initial));
+      program_set_real(program,
+                       program->launch.published + position +
+                           tape_array(tape, ARRAY_PUBLISHED, effect->table, effect->index)->base,
+                       evaluate(evaluator, effect->initial));
 }
 
 static void fill_cell(Evaluator *evaluator) {
@@ -142,10 +147,10 @@ static void fill_cell(Evaluator *evaluator) {
   const uint32_t constants = *block_words(evaluator->plan, kind, block);
   if (block == 0 || constants != *block_words(evaluator->plan, kind, block - 1))
     FOR_EACH (const Expr, constant, tape->constants)
-      set_real(evaluator->plan->program,
-               constants + constant_index * constant_lanes(kind) +
-                   evaluator->cell % constant_lanes(kind),
-               evaluate(evaluator, constant));
+      program_set_real(evaluator->plan->program,
+                       constants + constant_index * constant_lanes(kind) +
+                           evaluator->cell % constant_lanes(kind),
+                       evaluate(evaluator, constant));
   fill_position(evaluator, tape->sections, evaluator->cell);
   FOR_EACH (const Array, rows, tape->arrays) {
     if (rows->kind != ARRAY_ROWS)
@@ -182,7 +187,8 @@ static void fill_learners(Arena *arena, const Plan *plan) {
     Evaluator *evaluator = evaluator_new(arena, plan, &learner->kind);
     enter_cell(evaluator, 0);
     FOR_EACH (const Expr, constant, evaluator->kind->tape->constants)
-      set_real(plan->program, learner->constants + constant_index, evaluate(evaluator, constant));
+      program_set_real(plan->program, learner->constants + constant_index,
+                       evaluate(evaluator, constant));
   }
 }
 
@@ -190,16 +196,41 @@ static void fill_conductances(const Plan *plan) {
   FOR_EACH (const ForestPlan, each, plan->forests)
     for (uint32_t node = 0; node < each->cable->node_count; node++)
       for (uint32_t cell = 0; cell < forest_breadth(each); cell++)
-        set_real(plan->program, each->forest.conductances + each->places[node] + cell,
-                 each->cable->nodes[node].conductance);
+        program_set_real(plan->program, each->forest.conductances + each->places[node] + cell,
+                         each->cable->nodes[node].conductance);
+}
+
+bool plan_timetable(Plan *plan, GError **error) {
+  Program *program = plan->program;
+  Contents *reals = &program->buffers[BUFFER_REALS];
+  const size_t count = plan->graph->timetable->len, first = program->launch.timetable;
+  if (first + count >= UINT32_MAX || (program->single_precision && count > 1 << 24))
+    return FAIL(error, ERROR_UNSUPPORTED, "there are too many spike times for this precision");
+  const size_t size = MAX(first + count, 1) * program_real_size(program);
+  void *data = g_try_realloc(reals->data, size);
+  if (!data)
+    return FAIL(error, ERROR_MEMORY, "not enough memory for %zu spike times", count);
+  *reals = (Contents){data, size};
+  for (size_t i = 0; i < count; i++)
+    program_set_real(program, first + i, timetable_entry(plan->graph, i));
+  return true;
+}
+
+void plan_refill(const Plan *plan, const Kind *kind, unsigned population) {
+  g_autoptr(Arena) arena = arena_new();
+  Evaluator *evaluator = evaluator_new(arena, plan, kind);
+  evaluator->keeps_state = true;
+  for (uint32_t cell = kind->first_cell[population]; cell < kind->first_cell[population + 1];
+       cell++) {
+    enter_cell(evaluator, cell);
+    fill_cell(evaluator);
+  }
 }
 
 void plan_start(Plan *plan) {
   g_autoptr(Arena) arena = arena_new();
   const Program *program = plan->program;
   GHashTable *evaluators = arena_map(arena);
-  for (unsigned i = 0; i < plan->graph->timetable->len; i++)
-    set_real(program, program->launch.timetable + i, timetable_entry(plan->graph, i));
   fill_learners(arena, plan);
   fill_conductances(plan);
   /* A second pass lets each element see what its peer published in the first. */

@@ -111,7 +111,7 @@ static void seat_elements(Plan *plan, Table *table, uint32_t *rows) {
   }
 }
 
-static bool differs(const Part *part, Member typical, unsigned variable) {
+bool part_differs(const Part *part, Member typical, unsigned variable) {
   const double value = group_parameter(typical.group, variable, typical.element);
   const uint32_t end = part->group->arrays[variable] ? part_end(part) : part_first(part) + 1;
   for (uint32_t i = part_first(part); i < end; i++)
@@ -131,8 +131,9 @@ static void find_variation(Arena *arena, Table *table) {
     if (!typical->group)
       *typical = (Member){part->group, part_first(part)};
     FOR_EACH (const Variable, variable, table->mechanism->variables)
-      if (role_is_parameter(variable->role) && !table->varies[variable_index])
-        table->varies[variable_index] = differs(part, *typical, variable_index);
+      table->varies[variable_index] =
+          table->varies[variable_index] || group_is_loose(part->group, variable_index) ||
+          (role_is_parameter(variable->role) && part_differs(part, *typical, variable_index));
   }
   const Part *any = table->parts.items[0];
   for (unsigned i = 0; i < populations; i++)

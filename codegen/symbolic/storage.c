@@ -94,6 +94,20 @@ const Expr *to_stored(Routine *routine, Storage storage, const Expr *step, const
   return whole(routine, steps);
 }
 
+double number_from_stored(const Routine *routine, Storage storage, double dt, uint32_t step,
+                          double stored) {
+  if (!dimension_equal(storage.dimension, DIMENSION_TIME))
+    return stored * unit_of(routine, storage.dimension);
+  return (stored + (storage.is_instant ? step : 0)) * dt;
+}
+
+double number_to_stored(const Routine *routine, Storage storage, double dt, uint32_t step,
+                        double value) {
+  if (!dimension_equal(storage.dimension, DIMENSION_TIME))
+    return value / unit_of(routine, storage.dimension);
+  return op_apply(OP_SNAP, (double[3]){value / dt}) - (storage.is_instant ? step : 0);
+}
+
 const Expr *combine_times(Routine *routine, Op op, const Expr *a, const Expr *b) {
   ExprPool *pool = routine->pool;
   Steps left = in_steps(routine, a), right = in_steps(routine, b);

@@ -13,5 +13,11 @@ typedef struct {
 const Expr *from_stored(Routine *routine, Storage storage, const Expr *step, const Expr *stored);
 const Expr *to_stored(Routine *routine, Storage storage, const Expr *step, const Expr *value);
 
+/* The same for numbers, after the step `step`. */
+double number_from_stored(const Routine *routine, Storage storage, double dt, uint32_t step,
+                          double stored);
+double number_to_stored(const Routine *routine, Storage storage, double dt, uint32_t step,
+                        double value);
+
 /* OP_SUBTRACT or a comparison of two times, worked out in steps. */
 const Expr *combine_times(Routine *routine, Op op, const Expr *a, const Expr *b);

@@ -22,6 +22,7 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
   if (mechanism_weight(shape.mechanism) != NO_VARIABLE)
     synapses->arrays[mechanism_weight(shape.mechanism)] = projection->weights;
   ((Group *)projection->target)->count = 0;
+  ((Group *)projection->target)->successor = synapses;
   projection->target = synapses;
   projection->targets = NULL;
   return true;
@@ -44,6 +45,7 @@ static bool add_feedback(Plan *plan, Graph *graph, const Group *group, GError **
                                group->count,
                                .sources = cells ? cells : group->cells};
   list_add(graph->arena, &graph->projections, arena_copy(graph->arena, &feedback, sizeof feedback));
+  ((Group *)group)->has_feedback = true;
   plan->usages[source->mechanism->id].is_heard[group->cell_port] = true;
   return true;
 }
@@ -54,8 +56,8 @@ bool plan_expansion(Plan *plan, Graph *graph, GError **error) {
         !expand(graph, projection_index, error))
       return false;
   FOR_EACH (const Group, group, graph->groups)
-    if (group->hears_cell && group->count > 0 && !plan_learner(plan, group) &&
-        !add_feedback(plan, graph, group, error))
+    if (group->hears_cell && !group->has_feedback && group->count > 0 &&
+        !plan_learner(plan, group) && !add_feedback(plan, graph, group, error))
       return false;
   return true;
 }

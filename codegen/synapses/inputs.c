@@ -12,17 +12,8 @@ static const double coarsest_resolution = 0x1p-14;
 
 static const double learning_cost = 12; /* in synapses that do not learn */
 
-/* The weights onto one table in one population. */
 typedef struct {
-  double first, count;
-  double least;             /* above 0; of a rule, its median */
-  double bound, rule_bound; /* the most that listed and drawn synapses bring one cell in a step */
-  bool differ;
-} Weights;
-
-typedef struct {
-  Weights **weights; /* by table and population */
-  double **loads;    /* by table and position: the most that can arrive in one step */
+  double **loads; /* by table and position: the most that can arrive in one step */
   uint32_t shortest, longest;
   double count, load;
   uint32_t longest_learned;
@@ -38,7 +29,7 @@ static void add_load(Survey *survey, const Synapse *synapse, double count) {
 
 /* Notes `count` synapses with the weight and delay of `synapse`. */
 static Weights *note(Survey *survey, const Synapse *synapse, double count) {
-  Weights *weights = &survey->weights[synapse->table_number][synapse->population];
+  Weights *weights = &synapse->table->weights[synapse->population];
   if (weights->count == 0)
     weights->first = synapse->weight;
   weights->differ |= synapse->weight != weights->first;
@@ -121,21 +112,30 @@ static void choose_scales(Plan *plan, const Survey *survey) {
   plan->has_wide_inputs = plan->learners.count > 0;
   FOR_EACH (const Table, table, plan->tables)
     for (unsigned i = 0; i < table->kind->populations.count; i++)
-      plan->has_wide_inputs |= !fits_32_bits(plan, &survey->weights[table_index][i]);
+      plan->has_wide_inputs |= !fits_32_bits(plan, &table->weights[i]);
   FOR_EACH (Table, table, plan->tables)
     for (unsigned i = 0; i < table->kind->populations.count; i++)
-      table->scales[i] = table->learner ? learning_unit
-                                        : scale_for(&survey->weights[table_index][i],
-                                                    plan->has_wide_inputs ? 64 : 32);
+      table->scales[i] = table->learner
+                             ? learning_unit
+                             : scale_for(&table->weights[i], plan->has_wide_inputs ? 64 : 32);
+}
+
+/* Events that are on their way keep the weights that they were sent with. */
+static void allow_for_former(Weights *weights, const Weights *former) {
+  if (!weights->differ && !former->differ && weights->first == former->first)
+    return;
+  weights->differ = true;
+  weights->bound += former->bound + former->rule_bound;
+  if (weights->least == 0 || (former->least > 0 && former->least < weights->least))
+    weights->least = former->least;
 }
 
 bool plan_inputs(Plan *plan, GError **error) {
   g_autoptr(Arena) arena = arena_new();
-  Survey survey = {ARENA_NEW(arena, Weights *, plan->tables.count),
-                   ARENA_NEW(arena, double *, plan->tables.count), .shortest = UINT32_MAX,
+  Survey survey = {ARENA_NEW(arena, double *, plan->tables.count), .shortest = UINT32_MAX,
                    .longest = 1, .largest_learned = 1};
   FOR_EACH (Table, table, plan->tables) {
-    survey.weights[table_index] = ARENA_NEW(arena, Weights, table->kind->populations.count);
+    table->weights = ARENA_NEW(plan->arena, Weights, table->kind->populations.count);
     survey.loads[table_index] =
         arena_own(arena, try_alloc(table->size, sizeof(double), "synapses", error), g_free);
     if (!survey.loads[table_index])
@@ -145,6 +145,11 @@ bool plan_inputs(Plan *plan, GError **error) {
     if (projection->rule)
       survey_rule(plan, projection, &survey);
     synapses_visit(plan, projection, survey_synapse, &survey);
+  }
+  FOR_EACH (Table, table, plan->tables) {
+    const Table *former = plan->former ? plan->former->tables.items[table_index] : NULL;
+    for (unsigned i = 0; former && i < table->kind->populations.count; i++)
+      allow_for_former(&table->weights[i], &former->weights[i]);
   }
   choose_scales(plan, &survey);
   plan->load = survey.load;

@@ -97,6 +97,7 @@ static void plan_sites(const Sites *sites, Job *job, JobTables *tables) {
 Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTables *tables) {
   const Projection *described = graph->projections.items[projection];
   const Rule *rule = described->rule;
+  const uint64_t seed = graph_seed_of(graph, described->target->variant);
   Job job = {
       .items = (uint64_t)rule_drawn_count(rule),
       .weights = add_quantiles(tables, weight_unit != 0 ? rule->weight : distribution_fixed(1),
@@ -105,8 +106,8 @@ Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTabl
                               DELAY_FRACTION_BITS),
       .kind = rule->kind,
       .stream = rule->stream,
-      .seed_low = (uint32_t)graph->seed,
-      .seed_high = (uint32_t)(graph->seed >> 32),
+      .seed_low = (uint32_t)seed,
+      .seed_high = (uint32_t)(seed >> 32),
       .sources = rule->sources,
       .targets = rule->targets,
       .amount = (uint32_t)MIN(rule->amount, UINT32_MAX),

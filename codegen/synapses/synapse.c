@@ -44,10 +44,14 @@ bool synapse_aim(const Plan *plan, Synapse *synapse, uint32_t element) {
   return synapse->inputs != NULL;
 }
 
+static uint32_t most_steps(const Plan *plan) {
+  return plan->graph->recording.is_open ? INT32_MAX : plan->graph->recording.steps;
+}
+
 /* A delay that outlasts the run is cut to one that just does. */
 static uint32_t delay_of(const Plan *plan, double seconds, unsigned extra) {
-  const Recording *clock = &plan->graph->recording;
-  return MAX((uint32_t)MIN(delay_steps(seconds, clock->dt), clock->steps + 1.0) + extra, 1);
+  const double steps = delay_steps(seconds, plan->graph->recording.dt);
+  return MAX((uint32_t)MIN(steps, most_steps(plan) + 1.0) + extra, 1);
 }
 
 void synapses_visit(const Plan *plan, const Projection *projection,
@@ -59,7 +63,7 @@ void synapses_visit(const Plan *plan, const Projection *projection,
   for (uint32_t i = 0; i < projection->count; i++) {
     synapse.delay = delay_of(plan, projection->delays ? projection->delays[i] : 0, extra);
     if (!synapse_aim(plan, &synapse, projection_element(projection, i)) ||
-        (synapse.delay > plan->graph->recording.steps + 1 && !synapse.table->learner))
+        (synapse.delay > most_steps(plan) + 1 && !synapse.table->learner))
       continue;
     synapse.connection = i;
     synapse.source_position = synapse.first_source + projection->sources[i];

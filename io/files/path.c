@@ -42,3 +42,17 @@ bool path_is_below(const char *path, const char *folder) {
   size_t length = folder[1] ? strlen(folder) : 0;
   return strncmp(path, folder, length) == 0 && path[length] == '/' && path[length + 1];
 }
+
+char *read_utf8_file(const char *path, GError **error) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  g_autofree char *text = NULL;
+  g_autoptr(GError) failure = NULL;
+  gsize size = 0;
+  if (!g_file_get_contents(path, &text, &size, &failure))
+    error_set(error, ERROR_FILE, NOWHERE, "%s", failure->message);
+  else if (!g_utf8_validate_len(text, size, NULL))
+    error_set(error, ERROR_FILE, (Position){path, 0}, "it is not UTF-8; save it in that encoding");
+  else
+    return g_strdup(text + (g_str_has_prefix(text, mark) ? sizeof mark - 1 : 0));
+  return NULL;
+}

@@ -1,6 +1,8 @@
 /* Paths of files that need not exist yet. */
 #pragma once
 
+#include "lib/base/error.h"
+
 #include <stdbool.h>
 
 /* The absolute path without links, "." or "..", for the caller to free; or NULL, with errno set. */
@@ -12,3 +14,6 @@ char *path_resolve(const char *path);
 bool path_ascend(char *path);
 
 bool path_is_below(const char *path, const char *folder);
+
+/* The text of a UTF-8 file, without its byte-order mark. The caller frees it. */
+char *read_utf8_file(const char *path, GError **error);

@@ -6,8 +6,9 @@ static bool write_chunk(Sink *sink, const Chunk *chunk, GError **error) {
   MemorySink *memory = (MemorySink *)sink;
   const size_t traces = memory->recording->traces.count;
   if (traces > 0 && chunk->rows > 0)
-    memcpy(memory->values + chunk->first_row * traces, chunk->values,
+    memcpy(memory->values + memory->rows * traces, chunk->values,
            chunk->rows * traces * sizeof(double));
+  memory->rows += chunk->rows;
   const size_t count = memory->spike_count + chunk->spike_count;
   if (count > memory->spike_capacity) {
     Spike *larger = g_try_renew(Spike, memory->spikes, 2 * count);
@@ -38,26 +39,34 @@ static bool sort_spikes(Sink *sink, GError **error) {
   return true;
 }
 
-static bool commit(G_GNUC_UNUSED Sink *sink, G_GNUC_UNUSED GError **error) {
-  return true;
+MemorySink *memory_sink_new(const Recording *recording, uint32_t first, uint32_t last,
+                            GError **error) {
+  const size_t first_row = first == 0 ? 0 : first / recording->interval + 1;
+  const size_t count = (last / recording->interval + 1 - first_row) * recording->traces.count;
+  double *values = g_try_malloc_n(MAX(count, 1), sizeof *values);
+  if (!values) {
+    error_set(error, ERROR_MEMORY, NOWHERE, "not enough memory for %zu samples", count);
+    return NULL;
+  }
+  MemorySink *memory = g_new0(MemorySink, 1);
+  *memory = (MemorySink){
+      {write_chunk, sort_spikes, NULL, NULL}, .recording = recording, first_row, .values = values};
+  g_atomic_ref_count_init(&memory->holders);
+  return memory;
 }
 
-static void free_sink(Sink *sink) {
-  MemorySink *memory = (MemorySink *)sink;
+MemorySink *memory_sink_hold(MemorySink *memory) {
+  if (memory)
+    g_atomic_ref_count_inc(&memory->holders);
+  return memory;
+}
+
+void memory_sink_release(MemorySink *memory) {
+  if (!memory || !g_atomic_ref_count_dec(&memory->holders))
+    return;
   g_free(memory->values);
   g_free(memory->spikes);
   g_free(memory->times);
   g_free(memory->train_start);
   g_free(memory);
-}
-
-MemorySink *memory_sink_new(const Recording *recording, GError **error) {
-  double *values = try_alloc(recording_rows(recording) * recording->traces.count, sizeof *values,
-                             "traces", error);
-  if (!values)
-    return NULL;
-  MemorySink *memory = g_new0(MemorySink, 1);
-  *memory =
-      (MemorySink){{write_chunk, sort_spikes, commit, free_sink}, recording, .values = values};
-  return memory;
 }

@@ -4,6 +4,7 @@
 #include "io/nwb/connections.h"
 #include "io/nwb/provenance.h"
 #include "io/nwb/series.h"
+#include "io/nwb/tables.h"
 #include "io/nwb/units.h"
 
 /* Spikes that are sorted in memory, at 12 bytes each. */
@@ -69,6 +70,8 @@ static bool open_file(NwbSink *nwb, const char *path, const Provenance *provenan
       !nwb_write_provenance(writer, nwb->recording, provenance, error))
     return false;
   nwb_write_compartments(writer, nwb->recording);
+  nwb_write_variants(writer, nwb->recording);
+  nwb_write_displays(writer, nwb->recording);
   nwb->connections = connection_writer_new(nwb->arena, writer, nwb->recording);
   nwb->series =
       series_writer_new(nwb->arena, writer, nwb->recording, provenance->single_precision, error);

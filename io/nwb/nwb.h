@@ -12,6 +12,7 @@ typedef struct {
   const char *method;
   bool single_precision;
   uint64_t seed;
+  struct json_t *metadata; /* may be NULL */
 } Provenance;
 
 /* Fails at once if `path` cannot be written, or holds a file that clsnn did not write.

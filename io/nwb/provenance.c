@@ -1,5 +1,6 @@
 #include "io/nwb/provenance.h"
 
+#include "io/nwb/metadata.h"
 #include "io/nwb/sources.h"
 
 /* Rises when a reader of the earlier layout would go wrong. Its attribute marks a file as ours. */
@@ -34,7 +35,9 @@ static void write_session(NwbWriter *writer, const Provenance *provenance) {
   const List *sources = provenance->sources;
   const SourceFile *main_source = sources->count ? sources->items[0] : NULL;
   g_autofree char *model = g_filename_display_basename(main_source ? main_source->path : "a model");
-  g_autofree char *description = g_strdup_printf("Simulation of %s by clsnn", model);
+  const char *given = json_text_of(provenance->metadata, "description");
+  g_autofree char *description =
+      given ? g_strdup(given) : g_strdup_printf("Simulation of %s by clsnn", model);
   g_autofree char *identifier = g_uuid_string_random();
   g_autoptr(GDateTime) now = g_date_time_new_now_utc();
   g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%f+00:00");
@@ -70,6 +73,7 @@ bool nwb_write_provenance(NwbWriter *writer, const Recording *recording,
                           const Provenance *provenance, GError **error) {
   write_root(writer);
   write_session(writer, provenance);
+  nwb_write_metadata(writer, provenance->metadata);
   write_settings(writer, recording, provenance);
   return nwb_write_sources(writer, provenance->sources, error) && nwb_check(writer, error);
 }

@@ -57,14 +57,20 @@ static void assign_places(Arena *arena, SeriesWriter *writer, const Places *plac
   }
 }
 
-static void write_places(NwbWriter *nwb, const Places *places, size_t count) {
+static void write_places(NwbWriter *nwb, const Places *places, const Recording *recording) {
+  const size_t count = recording->traces.count;
+  g_autofree int64_t *variants = g_new(int64_t, recording->seeds ? count : 0);
+  for (size_t i = 0; variants && i < count; i++)
+    variants[i] = (int64_t)(i / (count / recording->variants));
   NwbColumn columns[] = {
       {"path", "The recorded variable.", nwb->text, .values = places->paths},
       {"series", "Its TimeSeries in acquisition.", nwb->text, .values = places->series_names},
       {"column", "Its column in that series.", H5T_NATIVE_INT64, .values = places->columns},
+      {"variant", "Its row in analysis/variants.", H5T_NATIVE_INT64, .values = variants},
   };
-  nwb_table(nwb, &(NwbTable){"analysis/traces", "Where each trace is stored.", .rows = count,
-                             .columns = columns, .column_count = G_N_ELEMENTS(columns)});
+  nwb_table(nwb,
+            &(NwbTable){"analysis/traces", "Where each trace is stored.", .rows = count,
+                        .columns = columns, .column_count = G_N_ELEMENTS(columns) - !variants});
 }
 
 static void lay_out_series(const SeriesWriter *writer, Series *series) {
@@ -121,7 +127,7 @@ SeriesWriter *series_writer_new(Arena *arena, NwbWriter *nwb, const Recording *r
   if (!places.paths || !places.series_names || !places.columns || !places.series)
     return NULL;
   assign_places(arena, writer, &places);
-  write_places(nwb, &places, count);
+  write_places(nwb, &places, recording);
   FOR_EACH (Series, series, writer->series)
     lay_out_series(writer, series);
   return nwb_check(nwb, error) && allocate_blocks(arena, writer, &places, error) ? writer : NULL;

@@ -5,7 +5,7 @@ enum { SPIKES_PER_WRITE = 32 << 10 };
 /* The columns other than the spike times, by train. */
 typedef struct {
   const char **populations;
-  int64_t *indices;
+  int64_t *indices, *variants;
   double (*intervals)[2];
   uint64_t *interval_ends;
 } Labels;
@@ -15,14 +15,17 @@ static bool make_labels(Arena *arena, const Recording *recording, Labels *labels
   const char *what = "the NWB units";
   *labels = (Labels){arena_own(arena, try_alloc(count, sizeof(char *), what, error), g_free),
                      arena_own(arena, try_alloc(count, sizeof(int64_t), what, error), g_free),
+                     arena_own(arena, try_alloc(count, sizeof(int64_t), what, error), g_free),
                      arena_own(arena, try_alloc(count, sizeof(double[2]), what, error), g_free),
                      arena_own(arena, try_alloc(count, sizeof(uint64_t), what, error), g_free)};
-  if (!labels->populations || !labels->indices || !labels->intervals || !labels->interval_ends)
+  if (!labels->populations || !labels->indices || !labels->variants || !labels->intervals ||
+      !labels->interval_ends)
     return false;
   FOR_EACH (const TrainSet, set, recording->train_sets) {
     for (uint32_t i = 0, train = set->first_train; i < set->count; i++, train++) {
       labels->populations[train] = set->population;
       labels->indices[train] = set->ids ? set->ids[i] : i;
+      labels->variants[train] = recording->seeds ? train / (count / recording->variants) : 0;
       labels->intervals[train][1] = recording->steps * recording->dt;
       labels->interval_ends[train] = (uint64_t)train + 1;
     }
@@ -41,9 +44,10 @@ static uint64_t write_table(NwbWriter *writer, const Recording *recording, const
        .shape = SHAPE_MATRIX(count, 2), .ends = labels->interval_ends},
       {"population", "The cell's population.", writer->text, .values = labels->populations},
       {"index", "The cell's index in its population.", H5T_NATIVE_INT64, .values = labels->indices},
+      {"variant", "Its row in analysis/variants.", H5T_NATIVE_INT64, .values = labels->variants},
   };
   nwb_table(writer, &(NwbTable){"units", "The spikes of each recorded cell.", "Units", count,
-                                columns, G_N_ELEMENTS(columns)});
+                                columns, G_N_ELEMENTS(columns) - !recording->seeds});
   SCOPED_HID times = H5Dopen2(writer->disk.root, "units/spike_times", H5P_DEFAULT);
   nwb_attribute(writer, times, "resolution", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &recording->dt);
   return columns[0].offset;

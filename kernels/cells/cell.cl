@@ -23,9 +23,7 @@
 #define PUBLISH(index, value) AT(real, PUBLISHED(clock.step), index) = (value)
 #define TIMETABLE(index) V(gather)(self->reals + self->launch.timetable, V(convert_uint)(index))
 #define RANDOM(index, draw, round)                                                                 \
-  V(uniform)                                                                                       \
-  (AT(uint, self->words, index), clock.step, draw, V(convert_uint)(round), self->launch.seed_low,  \
-   self->launch.seed_high)
+  V(random_for)(self, AT(uint, self->words, index), clock.step, draw, V(convert_uint)(round))
 #define RECORD(column, value)                                                                      \
   if ((column) != NONE && clock.row != NONE)                                                       \
   AT(real, self->traces, clock.row + (column)) = (value)

@@ -1,6 +1,6 @@
-/* The exponential, its relatives and its inverse, at the current vector width. The drivers' own are calls that
- * PoCL neither inlines nor vectorises, and lack the two quotients. Results are within 2 ulp, and
- * level off near the largest finite number. */
+/* The exponential, its relatives and its inverse, at the current vector width. The drivers' own are
+ * calls that PoCL neither inlines nor vectorises, and lack the two quotients. Results are within 2
+ * ulp, and level off near the largest finite number. */
 
 /* e^x = scale * (1 + reduced * series), where scale is a power of two. */
 typedef struct {

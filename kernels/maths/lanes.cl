@@ -54,6 +54,24 @@ INLINE vreal V(gather)(volatile global const real *values, V(uint) indices) {
   return to.reals;
 }
 
+/* A variant draws what the model would by itself, with that variant's seed. */
+INLINE vreal V(random_for)(const Owner *self, V(uint) elements, uint step, uint draw,
+                           V(uint) round) {
+  const Launch *launch = &self->launch;
+#if VARIANTS
+  V(Lanes) variants, low, high;
+  variants.uints = min(elements / launch->elements_each, (V(uint))(launch->variants - 1));
+  UNROLLED for (uint i = 0; i < WIDTH; i++) {
+    low.uint_at[i] = self->words[launch->seeds + 2 * variants.uint_at[i]] ^ launch->seed_low;
+    high.uint_at[i] = self->words[launch->seeds + 2 * variants.uint_at[i] + 1] ^ launch->seed_high;
+  }
+  return V(uniform)(elements - variants.uints * launch->elements_each, step, draw, round, low.uints,
+                    high.uints);
+#else
+  return V(uniform)(elements, step, draw, round, launch->seed_low, launch->seed_high);
+#endif
+}
+
 /* These write just the first `lanes`. */
 #define STORE_LANES(name, type)                                                                    \
   INLINE void V(name)(global type * to, V(type) values, uint lanes) {                              \

@@ -1,11 +1,18 @@
 /* Philox4x32-10 (Salmon et al. 2011), at the current vector width. This is C as well as OpenCL C.
  */
 
+#undef KEY
+#if VARIANTS /* each lane may have its own seed */
+#define KEY V(uint)
+#else
+#define KEY uint
+#endif
+
 INLINE V(ulong) V(wide_product)(V(uint) a, uint b) {
   return V(convert_ulong)(a) * (ulong)b;
 }
 
-INLINE void V(philox)(V(uint) counter[4], uint key_low, uint key_high) {
+INLINE void V(philox)(V(uint) counter[4], KEY key_low, KEY key_high) {
   RARE_LOOP for (int round = 0; round < 10; round++) {
     const V(ulong) first = V(wide_product)(counter[0], 0xD2511F53U);
     const V(ulong) second = V(wide_product)(counter[2], 0xCD9E8D57U);
@@ -19,8 +26,8 @@ INLINE void V(philox)(V(uint) counter[4], uint key_low, uint key_high) {
 }
 
 /* Never 0 or 1. Both precisions take the same leading bits. */
-RARE V_REAL V(uniform)(V(uint) element, uint step, uint draw, V(uint) round, uint seed_low,
-                       uint seed_high) {
+RARE V_REAL V(uniform)(V(uint) element, uint step, uint draw, V(uint) round, KEY seed_low,
+                       KEY seed_high) {
   V(uint) counter[4] = {element, (V(uint))(step), (V(uint))(draw), round};
   V(philox)(counter, seed_low, seed_high);
 #if SINGLE

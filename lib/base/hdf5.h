@@ -1,5 +1,8 @@
-/* Scoped handles and silence for code that calls HDF5. */
+/* Scoped handles, silence and small readers for code that calls HDF5. */
 #pragma once
+
+#include "lib/base/arena.h"
+#include "lib/base/error.h"
 
 #include <hdf5.h>
 
@@ -31,3 +34,13 @@ static inline void hdf5_restore_reporter(const Hdf5Reporter *saved) {
 #define HDF5_QUIET                                                                                 \
   __attribute__((cleanup(hdf5_restore_reporter), unused)) Hdf5Reporter hdf5_saved_reporter =       \
       hdf5_swap_reporter((Hdf5Reporter){0})
+
+/* An attribute that is a single string or number, as text; or NULL. */
+const char *hdf5_text_attribute(Arena *arena, hid_t object, const char *name);
+const char *hdf5_text_at(Arena *arena, const char *file, const char *path, const char *name);
+
+/* All of a dataset, for the caller to free. NULL with no error if there is none. */
+double *hdf5_read_numbers(const char *file, const char *path, size_t *count, GError **error);
+
+/* The names in a group, if there is one, for the caller to free. */
+char **hdf5_list(const char *file, const char *path);

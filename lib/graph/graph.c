@@ -50,6 +50,19 @@ void *graph_array(Graph *graph, size_t count, size_t size, const char *what, GEr
   return arena_own(graph->arena, try_alloc(count, size, what, error), g_free);
 }
 
+GRand *graph_random(uint64_t seed) {
+  const guint32 halves[] = {(guint32)seed, (guint32)(seed >> 32)};
+  return g_rand_new_with_seed_array(halves, 2);
+}
+
+double *graph_draw(Graph *graph, GRand *random, const Distribution *distribution, uint32_t count,
+                   GError **error) {
+  double *values = graph_array(graph, count, sizeof *values, "cells", error);
+  for (uint32_t i = 0; values && i < count; i++)
+    values[i] = distribution_quantile(distribution, (g_rand_int(random) + 0.5) * 0x1p-32);
+  return values;
+}
+
 void graph_notice(Graph *graph, Position at, const char *format, ...) {
   enum { MOST_NOTICES = 100 };
   va_list arguments;
@@ -76,6 +89,15 @@ double projection_weight(const Projection *projection, uint32_t connection) {
          : weight == NO_VARIABLE ? 1
                                  : group_parameter(projection->target, weight,
                                                    projection_element(projection, connection));
+}
+
+unsigned learned_weight(const Group *synapses) {
+  FOR_EACH (const Variable, variable, synapses->mechanism->variables)
+    if (synapses->host && variable->role == ROLE_STATE &&
+        dimension_equal(variable->dimension, DIMENSIONLESS) &&
+        g_str_equal(synapses->labels[variable_index], "w"))
+      return variable_index;
+  return NO_VARIABLE;
 }
 
 uint64_t graph_cell_count(const Graph *graph) {
@@ -109,6 +131,8 @@ char *graph_variable_path(const Graph *graph, uint32_t element, unsigned variabl
       population->cable ? g_strdup_printf("[%u]/compartments[%u]", place / population->per_cell,
                                           population->compartments[place % population->per_cell])
                         : g_strdup_printf("[%u]", place);
-  return g_strdup_printf("%s%s/%s%s%s", population->name, cell, group->host ? group->name : "",
-                         group->host ? "/" : "", group->labels[variable]);
+  g_autofree char *variant =
+      graph->recording.seeds ? g_strdup_printf(" in variant %u", group->variant) : g_strdup("");
+  return g_strdup_printf("%s%s/%s%s%s%s", population->name, cell, group->host ? group->name : "",
+                         group->host ? "/" : "", group->labels[variable], variant);
 }

@@ -12,42 +12,59 @@ typedef struct {
   unsigned gathered, variable;
 } Contribution;
 
+/* What has been set in a group, which then owns its `values`. */
+typedef struct {
+  bool *is_loose; /* by variable: its elements were set one by one, so each keeps its own */
+  double *
+      *starts; /* by variable, then by element: replaces the state at time 0, unless it is NaN */
+  uint32_t first_spike, spike_room; /* its own stretch of the timetable */
+} Changes;
+
 /* Elements of one mechanism: a population of cells, or synapses or inputs attached to one. */
 struct Group {
-  unsigned id; /* its place in the graph */
   const char *name;
   Position at;
   const Mechanism *mechanism;
   uint32_t count;
+  unsigned id;            /* its place in the graph */
   uint32_t first_element; /* elements are numbered through the whole graph */
+  uint32_t variant;
 
   /* By variable. */
   const char *const *labels;
   const double *values;  /* parameters */
   const double **arrays; /* a value for each element in place of the above; entries may be NULL */
   const unsigned *links; /* which variable of the host or the peer it is */
+  Changes *changes;      /* NULL until any is set from outside */
 
   /* Populations. */
   const uint32_t *ids; /* the index by which the model knows each cell; NULL for 0, 1, 2, ... */
-  bool is_scenery;     /* simulated, but not counted as cells */
 
   /* Parts of cables, with `per_cell` elements for each cell in turn. A membrane is the compartments
    * that have one mechanism. A detector has none, and fires by the voltage of one compartment; the
    * cable's population is the detector at its soma. */
   const Cable *cable;
-  uint32_t per_cell;
   const uint32_t *compartments; /* of those elements */
-  bool is_detector;
+  uint32_t per_cell;
 
   /* Attached elements. */
+  unsigned cell_port, post_port;
   const Group *host;
   const uint32_t *cells;
-  bool is_pooled;     /* each element stands for all the synapses that rules put on its cell */
   List contributions; /* Contribution */
-  bool hears_cell;    /* the cell's output port `cell_port` feeds its input port `post_port` */
-  unsigned cell_port, post_port;
-  const Group *peer; /* element i is joined to its element i */
+  const Group *peer;  /* element i is joined to its element i */
+  Group *successor;   /* of a pooled group whose synapses have got an element each */
+
+  bool is_scenery; /* a population that is simulated, but not counted as cells */
+  bool is_detector;
+  bool is_pooled;    /* each element stands for all the synapses that rules put on its cell */
+  bool hears_cell;   /* the cell's output port `cell_port` feeds its input port `post_port` */
+  bool has_feedback; /* a projection that does so */
 };
+
+static inline bool group_is_loose(const Group *group, unsigned variable) {
+  return group->changes && group->changes->is_loose[variable];
+}
 
 static inline double group_parameter(const Group *group, unsigned variable, uint32_t element) {
   const double *array = group->arrays[variable];
@@ -91,10 +108,21 @@ static inline uint32_t projection_element(const Projection *projection, uint32_t
 uint32_t projection_cell(const Projection *projection, uint32_t connection);
 double projection_weight(const Projection *projection, uint32_t connection);
 
+/* The variable that is the weight of a plastic synapse, its dimensionless state `w`; or
+ * NO_VARIABLE. */
+unsigned learned_weight(const Group *synapses);
+
 /* How many weights of a set come from the device. */
 static inline uint32_t weights_taken(const WeightSet *set) {
   return set->is_plastic ? set->projection->count : 0;
 }
+
+/* A parameter whose values were drawn from the seed. */
+typedef struct {
+  const Group *group;
+  unsigned variable;
+  Distribution distribution;
+} Draw;
 
 typedef struct {
   Arena *arena;
@@ -107,6 +135,10 @@ typedef struct {
   uint32_t element_count;
   uint64_t synapse_count;
   uint64_t seed;
+  List draws;           /* Draw, in the order in which they were made */
+  bool has_other_draws; /* on the host, which cannot be made again from another seed */
+  /* Each variant has a copy of the first so many groups, projections and elements. */
+  uint32_t groups_each, projections_each, elements_each;
   const char *method; /* for the record: the mechanisms' statements already follow it */
   Recording recording;
   List sources; /* SourceFile */
@@ -126,6 +158,17 @@ Group *graph_add_group(Graph *graph, Group group, GError **error);
 
 /* A zeroed array that lives as long as the graph. */
 void *graph_array(Graph *graph, size_t count, size_t size, const char *what, GError **error);
+
+/* The generator of the values that are drawn on the host. */
+GRand *graph_random(uint64_t seed);
+
+/* Values from a distribution, which live as long as the graph. */
+double *graph_draw(Graph *graph, GRand *random, const Distribution *distribution, uint32_t count,
+                   GError **error);
+
+static inline uint64_t graph_seed_of(const Graph *graph, uint32_t variant) {
+  return graph->recording.seeds ? graph->recording.seeds[variant] : graph->seed;
+}
 
 /* Tells the user of an assumption, once. */
 void graph_notice(Graph *graph, Position at, const char *format, ...) G_GNUC_PRINTF(3, 4);

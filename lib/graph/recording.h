@@ -27,6 +27,7 @@ typedef struct {
   const Group *group;
   uint32_t first_element;
   unsigned port;
+  bool is_input; /* its spikes were given, and a SONATA report leaves them out */
 } TrainSet;
 
 /* A projection whose connections are written out. */
@@ -51,6 +52,28 @@ typedef struct {
   List columns; /* TextColumn */
 } TextFile;
 
+/* A SONATA report: of all spikes, or of some rows of some traces. */
+typedef struct {
+  const char *file;
+  GArray *traces; /* uint32_t */
+  uint32_t first_row, end_row, every;
+  bool has_spikes;
+} Report;
+
+/* A line of one of the model's own plots. Its texts may be NULL. */
+typedef struct {
+  const char *display, *title, *label, *colour;
+  uint32_t trace;
+  double scale;
+} PlotLine;
+
+/* Something that differs between variants. */
+typedef struct {
+  const char *path;
+  Dimension dimension;
+  const double *values; /* by variant */
+} Swept;
+
 typedef struct {
   double dt;         /* seconds */
   uint32_t steps;    /* step k ends at time k * dt */
@@ -58,10 +81,19 @@ typedef struct {
   List traces;       /* Trace */
   List train_sets;   /* TrainSet, in the order of their trains */
   uint32_t train_count;
-  List text_files;          /* TextFile */
-  List weight_sets;         /* WeightSet */
-  List shapes;              /* Cable: those whose compartments are written out */
-  uint32_t weight_interval; /* like `interval`; with 0, weights are taken at the end alone */
+  List text_files;           /* TextFile */
+  List lines;                /* PlotLine */
+  List reports;              /* Report */
+  const char *report_folder; /* NULL unless the model names one that it may write to */
+  List weight_sets;          /* WeightSet */
+  List shapes;               /* Cable: those whose compartments are written out */
+  uint32_t weight_interval;  /* like `interval`; with 0, weights are taken at the end alone */
+  bool is_open;              /* the run may go on beyond `steps` */
+  /* Variants are copies of the model that run side by side. Each has all the traces, trains and
+   * weight sets in turn. */
+  uint32_t variants;
+  const uint64_t *seeds; /* by variant; NULL for a model that has none */
+  List swept;            /* Swept */
 } Recording;
 
 static inline size_t recording_rows(const Recording *recording) {

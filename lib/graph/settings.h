@@ -29,4 +29,5 @@ typedef struct {
   List records;         /* char: paths with wildcards */
   List weight_records;  /* char: ids of projections, with wildcards */
   List include_folders; /* char */
+  bool is_open;         /* the run may go on beyond its duration */
 } Settings;

@@ -74,7 +74,11 @@ static Device describe(Arena *arena, cl_platform_id platform, cl_device_id id) {
   return device;
 }
 
+/* Drivers set themselves up in the first of these calls, and not all guard that against threads. */
 bool devices_find(Arena *arena, List *devices, GError **error) {
+  static GMutex first_call;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&first_call);
+  (void)locker;
   cl_platform_id platforms[MOST_PLATFORMS];
   cl_uint platform_count = 0;
   clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count);

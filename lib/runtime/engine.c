@@ -1,5 +1,7 @@
 #include "lib/runtime/engine.h"
 
+#include <string.h>
+
 /* Small enough to stay in a CPU's cache between the kernel and the writers. */
 enum { TRACE_BYTES = 2 << 20, SMALLEST_BUFFER = 8 };
 /* Some tens of milliseconds. */
@@ -119,7 +121,7 @@ static bool set_arguments(Engine *engine, GError **error) {
   return opencl_ok(status, "setting the kernel's arguments", error);
 }
 
-bool engine_load(Engine *engine, uint32_t steps, GError **error) {
+bool engine_load(Engine *engine, uint32_t steps, unsigned kept, GError **error) {
   Program *program = engine->program;
   const Launch *launch = &program->launch;
   const size_t row_size = launch->trace_width * program_real_size(program);
@@ -141,10 +143,48 @@ bool engine_load(Engine *engine, uint32_t steps, GError **error) {
       !create_all(engine, requests, OWN_BUFFERS + program->buffer_count, error))
     return false;
   engine->progress = (Progress *)(engine->alarms + 1);
-  for (unsigned i = 0; i < program->buffer_count; i++)
+  for (unsigned i = kept; i < program->buffer_count; i++)
     g_clear_pointer(&program->buffers[i].data, g_free);
   return set_arguments(engine, error) &&
          opencl_ok(clFinish(engine->queue), "moving the model to it", error);
+}
+
+bool engine_fetch(Engine *engine, unsigned buffer, GError **error) {
+  Contents *contents = &engine->program->buffers[buffer];
+  if (!contents->data && !(contents->data = try_alloc(contents->size, 1, "the state", error)))
+    return false;
+  return contents->size == 0 ||
+         opencl_ok(clEnqueueReadBuffer(engine->queue, engine->buffers[buffer], CL_TRUE, 0,
+                                       contents->size, contents->data, 0, NULL, NULL),
+                   "reading the state", error);
+}
+
+bool engine_send(Engine *engine, unsigned buffer, Contents contents, GError **error) {
+  cl_mem *on_device = &engine->buffers[buffer];
+  size_t size = 0;
+  clGetMemObjectInfo(*on_device, CL_MEM_SIZE, sizeof size, &size, NULL);
+  if (contents.size <= size)
+    return contents.size == 0 ||
+           opencl_ok(clEnqueueWriteBuffer(engine->queue, *on_device, CL_TRUE, 0, contents.size,
+                                          contents.data, 0, NULL, NULL),
+                     "setting the state", error);
+  g_clear_pointer(on_device, clReleaseMemObject);
+  return opencl_ok(create(engine, &(Request){on_device, contents, false}), "setting the state",
+                   error) &&
+         set_arguments(engine, error);
+}
+
+bool engine_rewind(Engine *engine, GError **error) {
+  cl_int status = CL_SUCCESS;
+  memset(engine->alarms, 0, status_size(engine));
+  for (unsigned i = BUFFER_INPUTS; i <= BUFFER_MAIL && engine->program->has_exchange; i++)
+    status |=
+        clear(engine, engine->buffers[i], MAX(engine->program->buffers[i].size, SMALLEST_BUFFER));
+  return opencl_ok(status, "clearing the state", error);
+}
+
+void engine_resume(Engine *engine, const Engine *former) {
+  memcpy(engine->alarms, former->alarms, status_size(engine));
 }
 
 static void release(cl_mem *buffers, int count) {
@@ -181,7 +221,8 @@ void engine_close(Engine *engine) {
   g_clear_pointer(&engine->queue, clReleaseCommandQueue);
   g_clear_pointer(&engine->read_queue, clReleaseCommandQueue);
   g_clear_pointer(&engine->context, clReleaseContext);
-  g_clear_pointer(&engine->alarms, g_free);
+  g_free(engine->alarms);
+  *engine = (Engine){0};
 }
 
 uint32_t engine_step(const Engine *engine) {

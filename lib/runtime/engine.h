@@ -24,8 +24,16 @@ typedef struct {
 /* Opens the device and compiles the program's source. `engine` starts zeroed. */
 bool engine_open(Engine *engine, const Device *device, Program *program, GError **error);
 
-/* Moves the program's buffers to the device, and frees them on the host. */
-bool engine_load(Engine *engine, uint32_t steps, GError **error);
+/* Moves the program's buffers to the device, and frees all but the first `kept` on the host. */
+bool engine_load(Engine *engine, uint32_t steps, unsigned kept, GError **error);
+
+/* While the owners rest, these copy a buffer into the program, or any contents to the device. */
+bool engine_fetch(Engine *engine, unsigned buffer, GError **error);
+bool engine_send(Engine *engine, unsigned buffer, Contents contents, GError **error);
+
+/* Takes the owners back to step 0 with no event on its way, or on to where another engine's are. */
+bool engine_rewind(Engine *engine, GError **error);
+void engine_resume(Engine *engine, const Engine *former);
 
 void engine_close(Engine *engine);
 

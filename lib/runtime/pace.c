@@ -45,7 +45,9 @@ void pace_stalled(Pace *pace) {
 void pace_note(Pace *pace, uint32_t steps, double microseconds, double room) {
   const bool is_resident = pace->now.schedule == SCHEDULE_RESIDENT;
   const double growth = MIN(MIN(BATCH_MICROSECONDS / (microseconds + 1), room), MOST_GROWTH);
-  pace->now.steps = MAX((uint64_t)(steps * growth / pace->window), 1) * pace->window;
+  const uint64_t grown = MAX((uint64_t)(steps * growth / pace->window), 1) * pace->window;
+  /* A short batch that was quick says nothing against a longer one. */
+  pace->now.steps = growth >= MOST_GROWTH ? MAX(grown, pace->now.steps) : grown;
   pace->now.cost = microseconds / steps * (is_resident ? 1 : fallback_handicap);
   if (pace->is_trial)
     end_trial(pace, pace->now.cost < pace->other.cost);

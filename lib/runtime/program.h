@@ -79,6 +79,8 @@ typedef struct {
   Schedule schedule;
   Schedule fallback; /* for when resident owners turn out not to run side by side */
   bool is_impatient;
+  bool has_exchange; /* it uses the inputs or the mail */
+  unsigned lessons;  /* the first so many stores change as it runs */
 
   uint32_t source_count;
   uint32_t *trains;  /* by source: its spike train, or NONE */
@@ -92,6 +94,14 @@ static inline size_t program_real_size(const Program *program) {
 
 static inline double program_real(const Program *program, const void *reals, size_t index) {
   return program->single_precision ? ((const float *)reals)[index] : ((const double *)reals)[index];
+}
+
+static inline void program_set_real(const Program *program, size_t index, double value) {
+  void *reals = program->buffers[BUFFER_REALS].data;
+  if (program->single_precision)
+    ((float *)reals)[index] = (float)value;
+  else
+    ((double *)reals)[index] = value;
 }
 
 static inline bool fail_to_fit(double needed, const char *for_what, const char *has,

@@ -1,7 +1,5 @@
 #include "lib/runtime/stepper.h"
 
-#include "lib/runtime/pace.h"
-
 #include <math.h>
 
 enum { MOST_PLAIN_LAUNCHES = 4096 };
@@ -20,7 +18,6 @@ typedef struct {
 typedef struct {
   Engine *engine;
   Stepping *stepping;
-  Pace pace;
   uint32_t *logged; /* by owner, on the side that is being read */
   uint32_t longest_log;
   Scratch events, spikes, raw, values, weights;
@@ -42,18 +39,18 @@ static bool reserve(Scratch *scratch, size_t size, GError **error) {
 
 static bool start(Stepper *stepper, Batch *batch, GError **error) {
   batch->started = g_get_monotonic_time();
-  return engine_start(stepper->engine, stepper->pace.now.schedule, batch->until, batch->first_row,
-                      batch->side, error);
+  return engine_start(stepper->engine, stepper->stepping->pace->now.schedule, batch->until,
+                      batch->first_row, batch->side, error);
 }
 
 static Batch batch_after(const Stepper *stepper, uint32_t step, int side) {
   const Launch *launch = &stepper->engine->program->launch;
   const uint32_t first_row = step / launch->interval + 1;
-  uint64_t until = step + stepper->pace.now.steps;
-  if (stepper->pace.now.schedule == SCHEDULE_PLAIN)
+  uint64_t until = step + stepper->stepping->pace->now.steps;
+  if (stepper->stepping->pace->now.schedule == SCHEDULE_PLAIN)
     until = MIN(until, step + (uint64_t)MOST_PLAIN_LAUNCHES * launch->window);
   until = MIN(until, ((uint64_t)first_row + stepper->engine->trace_rows) * launch->interval - 1);
-  until = MIN(until, stepper->stepping->steps);
+  until = MIN(until, stepper->stepping->until);
   const uint64_t interval = stepper->stepping->weight_interval;
   if (interval > 0)
     until = MIN(until, (step / interval + 1) * interval);
@@ -119,8 +116,8 @@ static bool finish(Stepper *stepper, Batch *batch, GError **error) {
     note_logs(stepper);
     if (engine_step(engine) == batch->until)
       return true;
-    if (!engine->alarms->is_full && stepper->pace.now.schedule == SCHEDULE_RESIDENT)
-      pace_stalled(&stepper->pace);
+    if (!engine->alarms->is_full && stepper->stepping->pace->now.schedule == SCHEDULE_RESIDENT)
+      pace_stalled(stepper->stepping->pace);
     const gint64 started = batch->started;
     if (!read_logs(stepper, batch->side, error) || !add_spikes(stepper, error) ||
         !start(stepper, batch, error))
@@ -133,7 +130,8 @@ static void adapt(Stepper *stepper, const Batch *batch, uint32_t steps) {
   const Launch *launch = &stepper->engine->program->launch;
   const double room =
       stepper->spike_count > 0 ? 0.5 : launch->log_size / (4.0 * stepper->longest_log + 1);
-  pace_note(&stepper->pace, steps, (double)(g_get_monotonic_time() - batch->started), room);
+  pace_note(stepper->stepping->pace, steps, (double)(g_get_monotonic_time() - batch->started),
+            room);
 }
 
 static bool read_recordings(Stepper *stepper, const Batch *batch, GError **error) {
@@ -148,9 +146,9 @@ static bool read_weights(Stepper *stepper, uint32_t step, GError **error) {
   const Stepping *stepping = stepper->stepping;
   const Program *program = stepper->engine->program;
   const size_t count = program->launch.taps;
-  stepper->has_weights =
-      count > 0 && (step == stepping->steps ||
-                    (stepping->weight_interval > 0 && step % stepping->weight_interval == 0));
+  stepper->has_weights = count > 0 && stepping->last_step != NONE &&
+                         (step == stepping->last_step ||
+                          (stepping->weight_interval > 0 && step % stepping->weight_interval == 0));
   if (!stepper->has_weights)
     return true;
   if (!reserve(&stepper->weights, count * sizeof(double), error) ||
@@ -176,8 +174,9 @@ static bool pick_columns(Stepper *stepper, size_t rows, GError **error) {
   return true;
 }
 
-static bool hand_on(const Stepper *stepper, Chunk *chunk, GError **error) {
+static bool hand_on(const Stepper *stepper, Chunk given, GError **error) {
   Stepping *stepping = stepper->stepping;
+  Chunk *chunk = &given;
   chunk->weights = stepper->has_weights ? stepper->weights.data : NULL;
   for (size_t i = 0; i < chunk->rows * stepping->trace_count; i++) {
     if (!isfinite(chunk->values[i])) {
@@ -196,7 +195,7 @@ static bool drain(Stepper *stepper, const Batch *batch, GError **error) {
   Chunk chunk = {batch->first_row,     batch->rows,          stepper->values.data,
                  stepper->spikes.data, stepper->spike_count, .step = batch->until};
   stepper->spike_count = 0;
-  const bool ok = hand_on(stepper, &chunk, error);
+  const bool ok = hand_on(stepper, chunk, error);
   stepper->drained_until = g_get_monotonic_time();
   return ok;
 }
@@ -204,33 +203,36 @@ static bool drain(Stepper *stepper, const Batch *batch, GError **error) {
 /* On a CPU, reading needs one of the threads that the kernel takes, so it goes first. */
 static bool run(Stepper *stepper, GError **error) {
   const bool reads_meanwhile = stepper->engine->device->is_gpu;
-  Batch batch = batch_after(stepper, 0, 0);
-  if (!start(stepper, &batch, error))
+  Stepping *stepping = stepper->stepping;
+  uint32_t step = engine_step(stepper->engine);
+  Batch batch = batch_after(stepper, step, 0);
+  if (step < stepping->until && !start(stepper, &batch, error))
     return false;
-  for (uint32_t step = 0; step < stepper->stepping->steps;) {
+  while (step < stepping->until) {
     if (!finish(stepper, &batch, error))
       return false;
     adapt(stepper, &batch, batch.until - step);
     const Batch done = batch;
     step = done.until;
+    stepping->until = stepping->is_stopping ? step : stepping->until;
     batch = batch_after(stepper, step, !done.side);
     if (!read_weights(stepper, step, error) ||
         (!reads_meanwhile && !read_recordings(stepper, &done, error)) ||
-        (step < stepper->stepping->steps && !start(stepper, &batch, error)) ||
+        (step < stepping->until && !start(stepper, &batch, error)) ||
         (reads_meanwhile && !read_recordings(stepper, &done, error)) ||
         !drain(stepper, &done, error))
       return false;
   }
-  stepper->stepping->idle_time += stepper->drained_until - stepper->read_until;
+  stepping->idle_time += stepper->drained_until - stepper->read_until;
   return true;
 }
 
 bool stepper_run(Engine *engine, Stepping *stepping, GError **error) {
   const Program *program = engine->program;
-  Stepper stepper = {engine, stepping, pace_new(program, engine->device->is_gpu),
-                     .logged = g_new0(uint32_t, program->launch.owners)};
-  const bool ok = read_weights(&stepper, 0, error) &&
-                  hand_on(&stepper, &(Chunk){.rows = 1, .values = program->first_row}, error) &&
+  Stepper stepper = {engine, stepping, .logged = g_new0(uint32_t, program->launch.owners)};
+  const Chunk start = {.rows = 1, .values = program->first_row};
+  const bool ok = (!stepping->gives_start ||
+                   (read_weights(&stepper, 0, error) && hand_on(&stepper, start, error))) &&
                   run(&stepper, error);
   g_free(stepper.logged);
   g_free(stepper.events.data);

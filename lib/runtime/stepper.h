@@ -1,15 +1,20 @@
-/* Runs an engine to the end in batches of steps. One batch's recordings are handed on while the
+/* Runs an engine up to a step in batches of steps. One batch's recordings are handed on while the
  * device works on the next. */
 #pragma once
 
 #include "lib/runtime/engine.h"
+#include "lib/runtime/pace.h"
 #include "lib/runtime/sink.h"
 
 typedef struct {
-  uint32_t steps, weight_interval;
+  uint32_t until;
+  uint32_t last_step, weight_interval; /* weights are taken at these, unless the first is NONE */
+  Pace *pace;
   size_t trace_count;
   bool (*consume)(const Chunk *chunk, void *user, GError **error);
   void *user;
+  bool gives_start; /* the values at time 0 are handed on first */
+  bool is_stopping; /* `consume` may set it, to end with the batch that is under way */
 
   gint64 idle_time; /* microseconds in which the device only waited for `consume` */
 

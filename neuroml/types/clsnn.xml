@@ -97,6 +97,13 @@
     </Dynamics>
   </ComponentType>
 
+  <ComponentType name="steadyCurrent" extends="basePointCurrent">
+    <Parameter name="amplitude" dimension="current"/>
+    <Dynamics>
+      <DerivedVariable name="i" dimension="current" exposure="i" value="amplitude"/>
+    </Dynamics>
+  </ComponentType>
+
   <ComponentType name="voltageJumpSynapse" extends="baseSynapse">
     <Parameter name="jump" dimension="voltage"/>
     <Property name="weight" dimension="none" defaultValue="1"/>

@@ -1,0 +1,242 @@
+/* Keeps the device in step with the graph: plans, builds, and moves values to and fro. */
+#include "bindings/c/internal.h"
+#include "lib/runtime/wiring.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The host keeps the reals and the words, which tell where the constants are. */
+enum { KEPT_BUFFERS = BUFFER_WORDS + 1 };
+
+static Target target_on(const clsnn_options *options, const Device *device) {
+  return device_target(device, options->precision == PRECISION_SINGLE || !device->has_doubles,
+                       options->tuning);
+}
+
+static bool is_wanted(const char *wanted, const Device *device, unsigned index) {
+  guint64 number = 0;
+  if (wanted && g_ascii_string_to_unsigned(wanted, 10, 0, 99, &number, NULL))
+    return number == index;
+  return !wanted || device_matches(device, wanted);
+}
+
+/* The fastest of those that the user allows, where double precision comes before speed. */
+static const Device *choose_device(const clsnn_simulation *simulation, const List *devices,
+                                   GError **error) {
+  const clsnn_options *options = &simulation->options;
+  const Device *best = NULL;
+  double least = INFINITY;
+  FOR_EACH (const Device, device, *devices) {
+    if (!is_wanted(options->device, device, device_index))
+      continue;
+    double time = codegen_estimate(simulation->graph, target_on(options, device));
+    if (!device->has_doubles && options->precision != PRECISION_SINGLE)
+      time = G_MAXDOUBLE;
+    if (time < least) {
+      best = device;
+      least = time;
+    }
+  }
+  if (!best)
+    error_set(error, ERROR_DEVICE, NOWHERE, "no OpenCL device matches '%s'", options->device);
+  else if (!best->has_doubles && options->precision == PRECISION_DOUBLE)
+    error_set(error, ERROR_DEVICE, NOWHERE, "%s has no double precision", best->name);
+  else
+    return best;
+  return NULL;
+}
+
+static void build_free(Build *build) {
+  engine_close(&build->engine);
+  codegen_free(build->plan);
+  program_free(build->program);
+  *build = (Build){0};
+}
+
+void session_close(clsnn_simulation *simulation) {
+  build_free(&simulation->build);
+  simulation->reals = REALS_UNSTARTED;
+  simulation->is_outdated = false;
+}
+
+static bool plan(clsnn_simulation *simulation, const Plan *former, Build *build, GError **error) {
+  gint64 since = g_get_monotonic_time();
+  List devices = {0};
+  if (!simulation->device && (!devices_find(simulation->graph->arena, &devices, error) ||
+                              !(simulation->device = choose_device(simulation, &devices, error))))
+    return false;
+  build->program = g_new0(Program, 1);
+  build->plan = codegen_plan(simulation->graph, target_on(&simulation->options, simulation->device),
+                             former, build->program, error);
+  simulation_lap(simulation, CLSNN_COMPILE_SECONDS, &since);
+  if (!build->plan)
+    build_free(build);
+  return build->plan != NULL;
+}
+
+bool session_plan(clsnn_simulation *simulation, GError **error) {
+  if (simulation->is_outdated && simulation->step == 0)
+    session_close(simulation);
+  return simulation->build.program || plan(simulation, NULL, &simulation->build, error);
+}
+
+static bool fill(clsnn_simulation *simulation, Build *build, gint64 *since, GError **error) {
+  if (!engine_open(&build->engine, simulation->device, build->program, error))
+    return false;
+  simulation_lap(simulation, CLSNN_COMPILE_SECONDS, since);
+  return codegen_build(build->plan, error) && live_start(build->plan, simulation->trial, error);
+}
+
+/* An empty launch has the driver finish compiling, so that the cache gets the final code. */
+static bool load(clsnn_simulation *simulation, Build *build, gint64 *since, GError **error) {
+  const Recording *recording = &simulation->graph->recording;
+  Engine *engine = &build->engine;
+  uint64_t synapses = build->program->listed_synapses;
+  if (!engine_load(engine, recording->is_open ? INT32_MAX : recording->steps,
+                   build->plan ? KEPT_BUFFERS : 0, error) ||
+      (build->program->job_count > 0 && !wiring_run(engine, &synapses, error)))
+    return false;
+  simulation->numbers[CLSNN_SYNAPSES] = (double)synapses;
+  simulation->numbers[CLSNN_DEVICE_BYTES] = (double)engine->bytes;
+  simulation_lap(simulation, CLSNN_BUILD_SECONDS, since);
+  if (!engine_start(engine, SCHEDULE_FREE, 0, 0, 0, error) || !engine_wait(engine, error))
+    return false;
+  cache_save(&engine->built);
+  simulation_lap(simulation, CLSNN_COMPILE_SECONDS, since);
+  build->pace = pace_new(build->program, simulation->device->is_gpu);
+  return build->is_loaded = true;
+}
+
+static bool build_first(clsnn_simulation *simulation, bool is_last, GError **error) {
+  gint64 since = g_get_monotonic_time();
+  Build *build = &simulation->build;
+  const bool is_filled = fill(simulation, build, &since, error);
+  if (is_last)
+    g_clear_pointer(&build->plan, codegen_free);
+  if (!is_filled || !load(simulation, build, &since, error)) {
+    session_close(simulation);
+    return false;
+  }
+  simulation->reals = REALS_EQUAL;
+  return true;
+}
+
+static bool pass_buffer(Build *to, Build *from, unsigned buffer, GError **error) {
+  Contents *contents = &from->program->buffers[buffer];
+  const bool ok = engine_fetch(&from->engine, buffer, error) &&
+                  engine_send(&to->engine, buffer, *contents, error);
+  g_clear_pointer(&contents->data, g_free);
+  return ok;
+}
+
+static bool take_over(clsnn_simulation *simulation, Build *next, GError **error) {
+  Build *former = &simulation->build;
+  if (!plan(simulation, former->plan, next, error))
+    return false;
+  gint64 since = g_get_monotonic_time();
+  bool ok = fill(simulation, next, &since, error) &&
+            engine_fetch(&former->engine, BUFFER_INPUTS, error) &&
+            live_carry(next->plan, former->plan, error) && load(simulation, next, &since, error) &&
+            pass_buffer(next, former, BUFFER_MAIL, error) &&
+            pass_buffer(next, former, BUFFER_HISTORIES, error);
+  for (unsigned i = 0; ok && i < next->program->lessons; i++)
+    ok = pass_buffer(next, former, BUFFER_FIRST_STORE + i, error);
+  if (ok)
+    engine_resume(&next->engine, &former->engine);
+  return ok;
+}
+
+static bool fetch_reals(clsnn_simulation *simulation, GError **error) {
+  if (simulation->reals != REALS_OLDER)
+    return true;
+  if (!engine_fetch(&simulation->build.engine, BUFFER_REALS, error))
+    return false;
+  simulation->reals = REALS_EQUAL;
+  return true;
+}
+
+/* A failure leaves the former build as it was. */
+static bool build_again(clsnn_simulation *simulation, GError **error) {
+  Build next = {0};
+  if (!fetch_reals(simulation, error) || !take_over(simulation, &next, error)) {
+    build_free(&next);
+    return false;
+  }
+  session_close(simulation);
+  simulation->build = next;
+  simulation->reals = REALS_EQUAL;
+  return true;
+}
+
+bool session_check(const clsnn_simulation *simulation, GError **error) {
+  return !simulation->is_spent ||
+         FAIL(error, ERROR_ARGUMENT, "the simulation has ended; reset it to run it again");
+}
+
+static bool catch_up(clsnn_simulation *simulation, bool is_last, GError **error) {
+  if (!session_check(simulation, error) || !session_plan(simulation, error))
+    return false;
+  if (!simulation->build.is_loaded)
+    return build_first(simulation, is_last, error);
+  if (simulation->is_outdated)
+    return build_again(simulation, error);
+  if (simulation->reals != REALS_UNSTARTED)
+    return true;
+  if (!live_start(simulation->build.plan, simulation->trial, error))
+    return false;
+  simulation->reals = REALS_NEWER;
+  return true;
+}
+
+bool session_fetch(clsnn_simulation *simulation, GError **error) {
+  return catch_up(simulation, false, error) && fetch_reals(simulation, error);
+}
+
+bool session_send(clsnn_simulation *simulation, bool is_last, GError **error) {
+  Build *build = &simulation->build;
+  if (!catch_up(simulation, is_last, error) ||
+      (simulation->reals == REALS_NEWER &&
+       !engine_send(&build->engine, BUFFER_REALS, build->program->buffers[BUFFER_REALS], error)))
+    return false;
+  if (simulation->reals == REALS_NEWER)
+    simulation->reals = REALS_EQUAL;
+  return true;
+}
+
+bool session_note(clsnn_simulation *simulation, const Pick *pick, GError **error) {
+  const Plan *built = simulation->build.plan;
+  simulation->is_outdated = simulation->is_outdated || (built && !live_holds(built, pick));
+  if (simulation->step == 0)
+    simulation->reals = REALS_UNSTARTED;
+  if (simulation->step == 0 || simulation->is_outdated)
+    return true;
+  if (!fetch_reals(simulation, error))
+    return false;
+  live_refill(built, pick->group);
+  simulation->reals = REALS_NEWER;
+  return true;
+}
+
+clsnn_status clsnn_kernel_source(clsnn_simulation *simulation, const char **source,
+                                 clsnn_error **error) {
+  GError *failure = NULL;
+  *source = session_plan(simulation, &failure) ? simulation->build.program->source : NULL;
+  return report(failure, error);
+}
+
+/* Synapses that have learned are drawn again. */
+clsnn_status clsnn_reset(clsnn_simulation *simulation, uint64_t trial, clsnn_error **error) {
+  GError *failure = NULL;
+  Build *build = &simulation->build;
+  close_files(simulation);
+  if (simulation->is_spent || !build->is_loaded || build->program->lessons > 0 ||
+      !engine_rewind(&build->engine, &failure))
+    session_close(simulation);
+  simulation->reals = REALS_UNSTARTED;
+  simulation->is_spent = false;
+  simulation->step = 0;
+  simulation->trial = trial;
+  memset(simulation->spikes, 0, simulation->graph->recording.train_count * sizeof(uint64_t));
+  simulation->numbers[CLSNN_TIME] = simulation->numbers[CLSNN_SPIKES] = 0;
+  return report(failure, error);
+}

@@ -1,0 +1,65 @@
+#include "lib/base/hdf5.h"
+
+static const char *read_text(Arena *arena, hid_t attribute, hid_t type) {
+  if (H5Tis_variable_str(type) <= 0) {
+    char *text = arena_alloc(arena, H5Aget_storage_size(attribute) + 1);
+    return H5Aread(attribute, type, text) < 0 ? NULL : text;
+  }
+  char *stored = NULL;
+  const char *text = H5Aread(attribute, type, &stored) < 0 ? NULL : arena_strdup(arena, stored);
+  H5free_memory(stored);
+  return text;
+}
+
+const char *hdf5_text_attribute(Arena *arena, hid_t object, const char *name) {
+  SCOPED_HID attribute = H5Aopen(object, name, H5P_DEFAULT);
+  SCOPED_HID type = H5Aget_type(attribute);
+  SCOPED_HID space = H5Aget_space(attribute);
+  double number = 0;
+  if (H5Sget_simple_extent_npoints(space) != 1)
+    return NULL;
+  if (H5Tget_class(type) == H5T_STRING)
+    return read_text(arena, attribute, type);
+  return H5Aread(attribute, H5T_NATIVE_DOUBLE, &number) < 0 ? NULL
+                                                            : arena_printf(arena, "%.0f", number);
+}
+
+const char *hdf5_text_at(Arena *arena, const char *file, const char *path, const char *name) {
+  HDF5_QUIET;
+  SCOPED_HID opened = H5Fopen(file, H5F_ACC_RDONLY, H5P_DEFAULT);
+  SCOPED_HID object = H5Oopen(opened, path, H5P_DEFAULT);
+  return hdf5_text_attribute(arena, object, name);
+}
+
+double *hdf5_read_numbers(const char *file, const char *path, size_t *count, GError **error) {
+  HDF5_QUIET;
+  SCOPED_HID opened = H5Fopen(file, H5F_ACC_RDONLY, H5P_DEFAULT);
+  SCOPED_HID dataset = H5Dopen2(opened, path, H5P_DEFAULT);
+  SCOPED_HID space = H5Dget_space(dataset);
+  if (opened < 0)
+    error_set(error, ERROR_FILE, (Position){file, 0}, "cannot be read as HDF5");
+  if (space < 0)
+    return NULL;
+  *count = (size_t)H5Sget_simple_extent_npoints(space);
+  double *values = try_alloc(*count, sizeof *values, path, error);
+  if (values && H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0) {
+    error_set(error, ERROR_FILE, (Position){file, 0}, "'%s' cannot be read as numbers", path);
+    g_clear_pointer(&values, g_free);
+  }
+  return values;
+}
+
+static herr_t add_name(G_GNUC_UNUSED hid_t group, const char *name,
+                       G_GNUC_UNUSED const H5L_info_t *info, void *names) {
+  g_strv_builder_add(names, name);
+  return 0;
+}
+
+char **hdf5_list(const char *file, const char *path) {
+  HDF5_QUIET;
+  g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+  SCOPED_HID opened = H5Fopen(file, H5F_ACC_RDONLY, H5P_DEFAULT);
+  SCOPED_HID group = H5Gopen2(opened, path, H5P_DEFAULT);
+  H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, add_name, names);
+  return g_strv_builder_end(names);
+}
