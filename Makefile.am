@@ -4,7 +4,7 @@ AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/bindings/c -D_GNU_SOURCE -DCL_TARGET_OPENC
 # Contraction is off so that values computed on the host do not depend on the compiler.
 AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -ffp-contract=off
 
-EXTRA_DIST = LICENSE README.md build-aux/embed
+EXTRA_DIST = CHANGELOG.md LICENSE README.md build-aux/embed docs examples
 CLEANFILES =
 
 # Everything but the public interface. The unit tests link it to reach hidden symbols.
@@ -21,5 +21,6 @@ include kernels/local.mk
 include codegen/local.mk
 include io/local.mk
 include bindings/c/local.mk
+include bindings/python/local.mk
 include cli/local.mk
 include tests/local.mk

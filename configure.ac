@@ -19,5 +19,9 @@ AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
+AC_ARG_ENABLE([standalone],
+  [AS_HELP_STRING([--enable-standalone], [link the library into clsnn-run])])
+AM_CONDITIONAL([STANDALONE], [test "$enable_standalone" = yes])
+
 AC_CONFIG_FILES([Makefile clsnn.pc:bindings/c/clsnn.pc.in])
 AC_OUTPUT

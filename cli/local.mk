@@ -5,4 +5,8 @@ clsnn_run_SOURCES = \
 	cli/progress.c cli/progress.h \
 	cli/report.c cli/report.h
 clsnn_run_CPPFLAGS = $(AM_CPPFLAGS) $(CLI_CFLAGS)
+if STANDALONE
+clsnn_run_LDADD = $(libclsnn_la_OBJECTS) libcore.la $(CLI_LIBS)
+else
 clsnn_run_LDADD = libclsnn.la $(CLI_LIBS)
+endif

@@ -148,7 +148,8 @@ bool picks_add_current(Document *document, const char *population, Pick *amplitu
                                  : NULL;
   if (!attached)
     return false;
-  *amplitudes = (Pick){attached->group, attached->prototype->root->quantities[0]->index, NULL};
+  const unsigned amplitude = type_quantity(input->type, "amplitude")->index;
+  *amplitudes = (Pick){attached->group, attached->prototype->root->quantities[amplitude]->index, NULL};
   return attached->group->contributions.count > 0 ||
          FAIL(error, ERROR_UNSUPPORTED, "the cells of '%s' take no currents", population);
 }

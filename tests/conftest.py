@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 PROGRAM = Path(os.environ.get("CLSNN_RUN", ROOT / "build" / "clsnn-run")).absolute()
 
+os.environ["CLSNN_LIBRARY"] = str(PROGRAM.parent / ".libs" / "libclsnn.so")
 os.environ["XDG_CACHE_HOME"] = str(ROOT / "build" / "test-cache")
 
 

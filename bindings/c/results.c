@@ -81,8 +81,7 @@ const char *clsnn_swept_path(const clsnn_simulation *simulation, size_t index,
 }
 
 const uint64_t *clsnn_variant_seeds(const clsnn_simulation *simulation) {
-  const Graph *graph = simulation->graph;
-  return graph->recording.seeds ? graph->recording.seeds : &graph->seed;
+  return simulation->graph->recording.seeds;
 }
 
 size_t clsnn_trace_count(const clsnn_simulation *simulation) {

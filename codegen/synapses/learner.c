@@ -119,7 +119,11 @@ static const Expr *advanced(const Builder *builder, const Symbol *state, const E
   if (!step.factor ||
       !dimension_equal(builder->quiet.storage[state->index].dimension, DIMENSIONLESS))
     return NULL;
-  const Expr *rate = make_op(pool, OP_LOG, step.factor, NULL);
+  /* A step may leave nothing of the state, to rounding, and 0 has no logarithm. */
+  const Expr *least = expr_literal(pool, 1e-12);
+  const Expr *is_nothing = make_op(pool, OP_LESS, make_op(pool, OP_ABS, step.factor, NULL), least);
+  const Expr *factor = make_select(pool, is_nothing, expr_literal(pool, 1e-30), step.factor);
+  const Expr *rate = make_op(pool, OP_LOG, factor, NULL);
   const Expr *exponent = make_multiply(pool, rate, steps);
   const Expr *gain = make_multiply(pool, step.offset, make_op(pool, OP_LINOID, rate, NULL));
   return make_add(pool, make_multiply(pool, x, make_op(pool, OP_EXP, exponent, NULL)),

@@ -297,6 +297,71 @@
     </Dynamics>
   </ComponentType>
 
+  <!-- These pass events on to `synapse`. -->
+
+  <ComponentType name="unreliableSynapse" extends="basePlasticSynapse">
+    <Parameter name="p" dimension="none"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <OnEvent port="in">
+        <StateAssignment variable="w" value="weight * H(p - random(1))"/>
+        <EventOut port="relay" weight="w"/>
+      </OnEvent>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- Guetig et al. (2003). The cell's spike counts `lag` later than it is fired, as it does where
+       the delay is dendritic. Until an event finds that it has arrived, it is `pending`, `age` steps
+       old, and `met` is the trace x that it meets. -->
+  <ComponentType name="laggingStdpSynapse" extends="baseLearningSynapse">
+    <Parameter name="wMin" dimension="none"/>
+    <Parameter name="aPlus" dimension="none"/>
+    <Parameter name="aMinus" dimension="none"/>
+    <Parameter name="muPlus" dimension="none"/>
+    <Parameter name="muMinus" dimension="none"/>
+    <Parameter name="tauPlus" dimension="time"/>
+    <Parameter name="tauMinus" dimension="time"/>
+    <Parameter name="lag" dimension="time"/>
+    <Requirement name="dt" dimension="time"/>
+    <Dynamics>
+      <StateVariable name="w" dimension="none" exposure="w"/>
+      <StateVariable name="x" dimension="none"/>
+      <StateVariable name="y" dimension="none"/>
+      <StateVariable name="age" dimension="none"/>
+      <StateVariable name="pending" dimension="none"/>
+      <StateVariable name="met" dimension="none"/>
+      <DerivedVariable name="i" dimension="current" exposure="i" select="synapse/i"/>
+      <TimeDerivative variable="x" value="-x / tauPlus"/>
+      <TimeDerivative variable="y" value="-y / tauMinus"/>
+      <TimeDerivative variable="age" value="1 / dt"/>
+      <OnStart>
+        <StateAssignment variable="w" value="weight"/>
+      </OnStart>
+      <OnEvent port="in">
+        <StateAssignment variable="w" value="min(wMax, w + H(age + 0.25 - lag / dt) * pending
+            * aPlus * met * wMax * max(1 - w / wMax, 1e-30)^muPlus)"/>
+        <StateAssignment variable="w" value="max(wMin, w
+            - (y + H(age - 0.25 - lag / dt) * pending * exp((lag - age * dt) / tauMinus))
+            * aMinus * wMax * max((w - wMin) / wMax, 1e-30)^muMinus)"/>
+        <StateAssignment variable="y"
+            value="y + H(age + 0.25 - lag / dt) * pending * exp((lag - age * dt) / tauMinus)"/>
+        <StateAssignment variable="pending" value="pending * H(lag / dt - age - 0.25)"/>
+        <StateAssignment variable="met" value="met + exp(min((age * dt - lag) / tauPlus, 0))"/>
+        <StateAssignment variable="x" value="x + 1"/>
+        <EventOut port="relay" weight="w"/>
+      </OnEvent>
+      <OnEvent port="post">
+        <StateAssignment variable="w"
+            value="min(wMax, w + pending * aPlus * met * wMax * max(1 - w / wMax, 1e-30)^muPlus)"/>
+        <StateAssignment variable="y" value="y + pending * exp((lag - age * dt) / tauMinus)"/>
+        <StateAssignment variable="met" value="x * exp(-lag / tauPlus)"/>
+        <StateAssignment variable="pending" value="1"/>
+        <StateAssignment variable="age" value="0"/>
+      </OnEvent>
+    </Dynamics>
+  </ComponentType>
+
   <!-- These act in the steps that end after `start`, up to `stop`. -->
 
   <ComponentType name="poissonSource" extends="baseSpikeSource">
@@ -307,6 +372,37 @@
     <Dynamics>
       <OnCondition test="t .gt. start .and. t .leq. start + duration">
         <EventOut port="spike" count="poisson(rate * dt)"/>
+      </OnCondition>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- It passes on one in `order` of a Poisson source's events. -->
+  <ComponentType name="gammaSource" extends="poissonSource">
+    <Parameter name="order" dimension="none"/>
+    <Dynamics>
+      <StateVariable name="stages" dimension="none"/>
+      <StateVariable name="fired" dimension="none"/>
+      <OnStart>
+        <StateAssignment variable="stages" value="floor(random(order))"/>
+      </OnStart>
+      <OnCondition test="t .gt. start .and. t .leq. start + duration">
+        <StateAssignment variable="stages" value="stages + poisson(rate * dt)"/>
+        <StateAssignment variable="fired" value="floor((stages + 0.5) / order)"/>
+        <StateAssignment variable="stages" value="stages - fired * order"/>
+        <EventOut port="spike" count="fired"/>
+      </OnCondition>
+    </Dynamics>
+  </ComponentType>
+
+  <!-- Its mean rate is `rate`, with no interval below `refract`. -->
+  <ComponentType name="deadTimeSource" extends="poissonSource">
+    <Parameter name="refract" dimension="time"/>
+    <Dynamics>
+      <StateVariable name="ready" dimension="time"/>
+      <OnCondition test="t .gt. start .and. t .leq. start + duration .and. t .gt. ready
+          .and. random(1) * (1 - rate * refract) .lt. rate * dt">
+        <StateAssignment variable="ready" value="t + refract"/>
+        <EventOut port="spike"/>
       </OnCondition>
     </Dynamics>
   </ComponentType>

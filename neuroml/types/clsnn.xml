@@ -44,6 +44,7 @@
 
   <ComponentType name="baseRule">
     <Text name="selfConnections"/>
+    <Text name="stream"/>
   </ComponentType>
 
   <ComponentType name="baseCountingRule" extends="baseRule">

@@ -1,0 +1,43 @@
+"""Turns keyword arguments into the library's options."""
+
+import os
+from collections.abc import Iterator, Mapping
+from numbers import Real
+from typing import Any
+
+from .library import Handle, c, text
+
+_TIMES = {"duration", "dt", "record_interval", "weight_interval"}
+
+
+def _words(value: Any, prefix: str = "") -> Iterator[str]:
+    """A list repeats its option. A mapping gives KEY=VALUE, with dots between nested keys."""
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            yield from _words(item, f"{prefix}{key}{'.' if isinstance(item, Mapping) else '='}")
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _words(item, prefix)
+    elif value is not None:
+        yield prefix + (os.fsdecode(value) if isinstance(value, os.PathLike) else str(value))
+
+
+def make_options(options: Mapping[str, Any]) -> Handle:
+    handle = Handle(c.options_new(), c.options_free)
+    for name, value in options.items():
+        if name in _TIMES and isinstance(value, Real):
+            value = f"{float(value)!r}s"
+        if name == "metadata" and isinstance(value, Mapping):
+            name = "describe"
+        for word in _words(value):
+            c.options_set(handle.pointer, text(name.replace("_", "-")), text(word))
+    return handle
+
+
+def take_numbers(options: dict[str, Any]) -> dict[str, Any]:
+    """Takes out of `set` the values that are not text, which need a loaded model."""
+    given = options.get("set")
+    if not isinstance(given, Mapping):
+        return {}
+    options["set"] = {path: value for path, value in given.items() if isinstance(value, str)}
+    return {path: value for path, value in given.items() if not isinstance(value, str)}
