@@ -39,6 +39,29 @@ static bool read_configs(Circuit *circuit, Config given, GError **error) {
   return true;
 }
 
+static bool has_event_driven_cells(const Circuit *circuit) {
+  FOR_EACH (const Nodes, nodes, circuit->populations)
+    FOR_EACH (const Part, part, nodes->parts)
+      if (g_str_has_prefix(part->template->name, "nrn:"))
+        return true;
+  return false;
+}
+
+/* NEURON's artificial cells take each event at its own time, so `dt` was not chosen for them. */
+static void divide_step(const Circuit *circuit, const json_t *dt, Settings *settings) {
+  static const double longest_ms = 0.01;
+  const double given = json_is_number(dt) ? json_number_value(dt) : longest_ms;
+  const double parts = ceil(given / longest_ms - 1e-9);
+  if (settings->dt || !(parts >= 1) || !has_event_driven_cells(circuit))
+    return;
+  settings->dt = draft_value(circuit->document, given / parts, "ms");
+  if (!settings->record_interval)
+    settings->record_interval = draft_value(circuit->document, given, "ms");
+  if (parts > 1)
+    graph_notice(circuit->document->graph, (Position){circuit->simulation.path, 0},
+                 "NEURON's artificial cells have no step, so dt is divided by %.0f", parts);
+}
+
 static bool read_run(const Circuit *circuit, Settings *settings, GError **error) {
   const json_t *run = json_object_get(circuit->simulation.root, "run");
   const json_t *seed = json_object_get(run, "random_seed");
@@ -47,6 +70,7 @@ static bool read_run(const Circuit *circuit, Settings *settings, GError **error)
   settings->method = settings->method ? settings->method : METHOD_EXACT;
   if (!settings->has_seed && (settings->has_seed = json_is_integer(seed)))
     settings->seed = (uint64_t)json_integer_value(seed);
+divide_step(circuit, json_object_get(run, "dt"), settings);
   return json_model_time(circuit->document, json_object_get(run, "tstop"), "tstop",
                          &settings->duration, error) &&
          json_model_time(circuit->document, json_object_get(run, "dt"), "dt", &settings->dt, error);
@@ -140,9 +164,8 @@ bool sonata_read(Document *document, Settings *settings, json_t *root, GError **
   Circuit circuit = {document, arena, draft_network(document, NULL, error),
                      .parameter_files = arena_map(arena)};
   return circuit.network && read_configs(&circuit, (Config){document->path, root}, error) &&
-         read_run(&circuit, settings, error) &&
          draft_text(document, NULL, "<built-in>/SONATA", synapses, error) &&
-         draft_each(&circuit, "nodes", nodes_draft, error) &&
+         draft_each(&circuit, "nodes", nodes_draft, error) && read_run(&circuit, settings, error) &&
          draft_each(&circuit, "edges", edges_draft, error) && inputs_draft(&circuit, error) &&
          neuroml_build(document, error) && nodes_set_parameters(&circuit, error) &&
          inputs_give_spikes(&circuit, error) && add_outputs(&circuit, error);
