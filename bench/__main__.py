@@ -12,7 +12,7 @@ import sys
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from . import command, corpus, dendrites, machine, networks, scaling
+from . import command, corpus, dendrites, machine, networks, scaling, variants
 from .detailed import MODELS
 from .process import RunError
 from .settings import BUILD, ROOT, Settings
@@ -25,6 +25,7 @@ SUITES = {
     "corpus": corpus.compare,
     "command": command.compare,
     "scaling": scaling.compare,
+    "variants": variants.compare,
 }
 DEFAULT_SUITES = ["networks", "corpus"]
 
@@ -61,6 +62,7 @@ def _add_simulator_options(parser: argparse.ArgumentParser) -> None:
         default=sys.executable,
         help="has Arbor built for CUDA (this one)",
     )
+    add("--jaxley-python", type=program, default=sys.executable, help="has Jaxley (this one)")
     add("--eden", type=program, help="EDEN built from its sources (the one in the package)")
     add(
         "--shared",

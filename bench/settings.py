@@ -15,6 +15,7 @@ class Settings:
     python: str
     genn_python: str
     arbor_cuda_python: str
+    jaxley_python: str
     eden: str | None
     shared: Path
     device: str

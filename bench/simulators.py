@@ -106,6 +106,19 @@ def _arbor_cuda(settings: Settings) -> Simulator:
     return Simulator(arbor.version, arbor.command.extended("--gpu"))
 
 
+def squid(name: str, settings: Settings) -> Command:
+    """clsnn's Python package comes from this tree, with the library beside its command."""
+    python = settings.jaxley_python if name == "jaxley" else settings.python
+    library = Path(settings.clsnn).parent / ".libs" / "libclsnn.so"
+    command = _script(python, "squid", ROOT / "bindings" / "python")
+    return command.extended(name, CLSNN_LIBRARY=str(library))
+
+
+def _jaxley(settings: Settings) -> Simulator:
+    version, _ = _package(settings.jaxley_python, "jaxley")
+    return Simulator(f"Jaxley {version}", squid("jaxley", settings))
+
+
 def _eden(settings: Settings) -> Simulator:
     if not shutil.which("gcc"):
         raise MissingError("gcc")
@@ -130,6 +143,7 @@ _FINDERS: Mapping[str, Callable[[Settings], Simulator]] = {
     "arbor": _arbor,
     "arbor_cuda": _arbor_cuda,
     "eden": _eden,
+    "jaxley": _jaxley,
 }
 PEERS = [name for name in _FINDERS if name != "clsnn"]
 

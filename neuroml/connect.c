@@ -100,6 +100,7 @@ static Attached *attach_end(Connector *connector, const Wiring *wiring, bool is_
   const RowTable *table = wiring->table;
   const Join *join = &wiring->join;
   const Place site = is_post ? join->to : join->from;
+  g_assert(site.population);
   const uint32_t *cells = read_cells(document->graph, table, is_post, site.population, error);
   Attached *attached =
       cells ? attach(&connector->attacher, is_post ? join->receiver : join->sender, site,
@@ -142,6 +143,7 @@ static bool connect_events(Connector *connector, const Wiring *wiring, GError **
   Graph *graph = connector->document->graph;
   const RowTable *table = wiring->table;
   const Join *join = &wiring->join;
+  g_assert(join->from.population);
   Projection projection = {table->at, join->from.population->group, .count = (uint32_t)table->count,
                            .name = wiring->name};
   const Instance *target = aim(connector, wiring, &projection, error);

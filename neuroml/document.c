@@ -52,8 +52,10 @@ static bool check_repeat(GHashTable *table, const Node *node, const char *key, G
   const Node *first = name ? g_hash_table_lookup(table, name) : NULL;
   if (!first || first == node || is_built_in(node) || same_content(first, node))
     return true;
-  return FAIL_MODEL(error, node->at, "'%s' is already defined, differently, at %s:%d", name,
-                    first->at.file, first->at.line);
+  return FAIL_MODEL(error, node->at,
+                    first->at.line > 0 ? "'%s' is already defined, differently, at %s:%d"
+                                       : "'%s' is already defined, differently, in %s",
+                    name, first->at.file, first->at.line);
 }
 
 void document_add_component(Document *document, const Node *node) {

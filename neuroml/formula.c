@@ -26,7 +26,7 @@ typedef struct {
   Document *document;
   ExprPool *pool;
   const char *text, *next;
-  unsigned depth;
+  unsigned depth, draws;
   Position at;
   GError *error;
 } Parser;
@@ -76,12 +76,20 @@ static const Expr *parse_group(Parser *parser) {
   return accept(parser, ")") ? inner : fail(parser, "expected ')'");
 }
 
+/* Draws are numbered by the text, as a function may use its argument more than once. */
+static const Expr *next_draw(Parser *parser, Op op, const Expr *operand) {
+  return expr_intern(parser->pool,
+                     (Expr){op, parser->draws++, .operand = {operand}, .level = LEVEL_DYNAMIC});
+}
+
 /* By the Box-Muller transform. */
-static const Expr *standard_normal(ExprPool *pool) {
-  const Expr *draw = expr_leaf(pool, OP_RANDOM, 0);
+static const Expr *standard_normal(Parser *parser) {
+  ExprPool *pool = parser->pool;
+  const Expr *draw = next_draw(parser, OP_RANDOM, NULL);
   const Expr *square =
       expr_binary(pool, OP_MULTIPLY, expr_literal(pool, -2), expr_unary(pool, OP_LOG, draw));
-  const Expr *angle = expr_binary(pool, OP_MULTIPLY, expr_literal(pool, 2 * G_PI), draw);
+  const Expr *angle = expr_binary(pool, OP_MULTIPLY, expr_literal(pool, 2 * G_PI),
+                                  next_draw(parser, OP_RANDOM, NULL));
   return expr_binary(pool, OP_MULTIPLY, expr_unary(pool, OP_SQRT, square),
                      expr_unary(pool, OP_COS, angle));
 }
@@ -90,8 +98,9 @@ static const Expr *apply(Parser *parser, int op, const Expr *x) {
   ExprPool *pool = parser->pool;
   const Expr *zero = expr_literal(pool, 0), *one = expr_literal(pool, 1);
   switch (op) {
-  case OP_RANDOM: return expr_binary(pool, OP_MULTIPLY, x, expr_leaf(pool, OP_RANDOM, 0));
-  case FUNCTION_GAUSSIAN: return expr_binary(pool, OP_MULTIPLY, x, standard_normal(pool));
+  case OP_RANDOM: return expr_binary(pool, OP_MULTIPLY, x, next_draw(parser, OP_RANDOM, NULL));
+  case OP_POISSON: return next_draw(parser, OP_POISSON, x);
+  case FUNCTION_GAUSSIAN: return expr_binary(pool, OP_MULTIPLY, x, standard_normal(parser));
   case FUNCTION_FACTORIAL:
     return expr_unary(pool, OP_GAMMA, combine(parser, OP_ADD, expr_unary(pool, OP_FLOOR, x), one));
   case FUNCTION_STEP:

@@ -22,7 +22,7 @@ static bool index_matches(const char *range, uint32_t index) {
 
 static bool cell_matches(const Pattern *pattern, const Population *population, uint32_t element) {
   const uint32_t cell = population->detailed ? detailed_cell(population, element) : element;
-  return (!population->detailed || pattern->chosen[detailed_compartment(population, element)]) &&
+  return (!pattern->chosen || pattern->chosen[detailed_compartment(population, element)]) &&
          index_matches(pattern->index,
                        pattern->by_position ? cell : cell_id(population->group, element));
 }

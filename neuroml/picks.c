@@ -86,7 +86,9 @@ static bool find_plain(Finder *finder, Document *document, const char *path, GEr
   Match match = {place_of(document->root), 0, NULL, false};
   const char *last = strrchr(path, '/');
   g_autofree char *head = g_strndup(path, last ? (size_t)(last - path) : 0);
-  if (strpbrk(path, "*?"))
+  g_autofree char *first = g_strndup(path, strcspn(path, "/"));
+  if (strpbrk(path, "*?") || (g_hash_table_contains(document->component_nodes, first) &&
+                              !population_find(document, first, NULL)))
     return FAIL(error, ERROR_ARGUMENT, "no parameter or state matches '%s'", path);
   if (place_follow(&match.place, head, NOWHERE, &failure) && !match.place.population)
     return FAIL(error, ERROR_ARGUMENT, "'%s' does not lead into a cell or a component", path);
@@ -149,7 +151,8 @@ bool picks_add_current(Document *document, const char *population, Pick *amplitu
   if (!attached)
     return false;
   const unsigned amplitude = type_quantity(input->type, "amplitude")->index;
-  *amplitudes = (Pick){attached->group, attached->prototype->root->quantities[amplitude]->index, NULL};
+  *amplitudes =
+      (Pick){attached->group, attached->prototype->root->quantities[amplitude]->index, NULL};
   return attached->group->contributions.count > 0 ||
          FAIL(error, ERROR_UNSUPPORTED, "the cells of '%s' take no currents", population);
 }

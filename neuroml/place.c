@@ -278,7 +278,7 @@ static bool follow(Place *place, const char *path, size_t length, Position at, G
   for (char **step = steps; *step; step++) {
     Place next = *place;
     if (!take_step(&next, *step)) {
-      if (!expects_name || !g_ascii_isalpha(**step))
+      if (!expects_name || !place->population || !g_ascii_isalpha(**step))
         return fail_step(place, *step, path, at, error);
       note_stale_name(place, *step, at);
       next = *place;

@@ -99,12 +99,12 @@ static bool read_pattern(const Component *projection, bool is_recurrent, Rule *r
     if (!type_is(pattern->type, patterns[i].type))
       continue;
     bool allows_self = true;
-const char *stream = component_get(pattern, "stream");
+    const char *stream = component_get(pattern, "stream");
     rule->kind = patterns[i].kind;
     rule->amount = patterns[i].amount ? component_value(pattern, patterns[i].amount) : 1;
     if (!read_switch(pattern, "selfConnections", &allows_self, error) ||
         !read_switch(pattern, "repeats", &rule->repeats, error) ||
-(stream && !count_parse(stream, "the stream", pattern->node->at, &rule->stream, error)))
+        (stream && !count_parse(stream, "the stream", pattern->node->at, &rule->stream, error)))
       return false;
     rule->skips_self = is_recurrent && !allows_self && rule->sources > 0;
     return check_amount(rule, pattern->node->at, error);

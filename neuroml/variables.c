@@ -194,20 +194,24 @@ static const Expr *fix_exponent(Prototype *prototype, const Expr *exponent) {
   return expr_literal(pool_of(prototype), source->value);
 }
 
-static const Expr *translate(Prototype *prototype, Instance *part, const Expr *formula) {
+static const Expr *translate(Prototype *prototype, Instance *part, const Expr *formula,
+                             unsigned first_draw) {
   if (formula->op == OP_VARIABLE)
     return translate_name(prototype, part, formula_name(prototype->document, formula));
   if (formula->op == OP_RANDOM || formula->op == OP_POISSON) {
-    const Expr *mean = formula->operand[0] ? translate(prototype, part, formula->operand[0]) : NULL;
+    const Expr *mean =
+        formula->operand[0] ? translate(prototype, part, formula->operand[0], first_draw) : NULL;
     if (part->is_outer)
       error_set(&prototype->error, ERROR_UNSUPPORTED, part->component->node->at,
                 "random() is not supported in a component that holds populations");
-    return expr_intern(pool_of(prototype), (Expr){formula->op, prototype->draws++,
-                                                  .operand = {mean}, .level = LEVEL_DYNAMIC});
+    const unsigned draw = first_draw + formula->index;
+    prototype->draws = MAX(prototype->draws, draw + 1);
+    return expr_intern(pool_of(prototype),
+                       (Expr){formula->op, draw, .operand = {mean}, .level = LEVEL_DYNAMIC});
   }
   Expr shape = {.op = formula->op, .value = formula->value};
   for (int i = 0; i < 3 && formula->operand[i]; i++)
-    shape.operand[i] = translate(prototype, part, formula->operand[i]);
+    shape.operand[i] = translate(prototype, part, formula->operand[i], first_draw);
   if (shape.op == OP_POWER && shape.operand[1])
     shape.operand[1] = fix_exponent(prototype, shape.operand[1]);
   return expr_intern(pool_of(prototype), shape);
@@ -217,7 +221,8 @@ const Expr *variable_formula(Prototype *prototype, Instance *instance, const Nod
                              const char *attribute) {
   const Expr *formula = formula_of(prototype->document, node, attribute,
                                    has_word("test condition", attribute), &prototype->error);
-  return formula ? translate(prototype, instance, formula) : expr_literal(pool_of(prototype), 0);
+  return formula ? translate(prototype, instance, formula, prototype->draws)
+                 : expr_literal(pool_of(prototype), 0);
 }
 
 static bool is_opposite(const Expr *a, const Expr *b) {

@@ -154,3 +154,15 @@ def test_a_signal_leaves_nothing_behind(network, tmp_path, stop):
         finally:
             process.kill()
     assert model.listing(tmp_path) == [network]
+
+
+def test_the_flags_of_jnml_in_an_empty_environment(clsnn_run, tmp_path):
+    model.write_simulation(tmp_path, model.trace_file("v.dat"))
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "net.nml").rename(tmp_path / "parts" / "net.nml")
+    assert clsnn_run("-v", env={}).stdout.split()[1][0].isdigit()
+    clsnn_run("sim.xml", "-norun", "-I", "absent:parts", env={})
+    assert model.listing(tmp_path) == ["parts", "sim.xml"]
+    clsnn_run("-I", "", "-cp", "parts", "sim.xml", "-nogui", env={})
+    assert len((tmp_path / "v.dat").read_text().splitlines()) == model.ROWS
+    assert "-neuron is not supported" in clsnn_run("sim.xml", "-neuron", check=False).stderr

@@ -484,6 +484,15 @@ def test_random_numbers(simulate, precision):
         assert abs(np.corrcoef(a.ravel(), b.ravel())[0, 1]) < 0.03
 
 
+def test_a_function_sees_one_draw_of_its_argument(simulate):
+    steps = state("a", "H(0.3 - random(1))"), state("b", "H(gaussian(1))")
+    model = lems(cell_type("c", dynamics(*steps)) + network(c=2000), steps=1)
+    results = simulate(model, "--record", "*/*")
+    a, b = (results.table("cs", name)[0] for name in "ab")
+    assert set(a) == set(b) == {0, 1}
+    assert (a.mean(), b.mean()) == pytest.approx((0.3, 0.5), abs=0.04)
+
+
 @pytest.mark.parametrize("precision", ["double", "single"])
 def test_refractory_periods_are_exact(simulate, precision):
     """The test is strict, so it holds a step after the period. One more step reaches threshold."""

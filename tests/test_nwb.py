@@ -2,10 +2,11 @@
 
 import json
 import resource
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import neo
 import numpy as np
+import nwbinspector
 import pacemakers as model
 import pynapple
 import pynwb
@@ -119,7 +120,7 @@ def test_a_source_in_another_encoding_is_kept_as_it_is(clsnn_run, tmp_path):
 def test_an_experiments_file_is_never_replaced(clsnn_run, tmp_path):
     path = tmp_path / "net.nwb"
     with pynwb.NWBHDF5IO(path, "w") as io:
-        io.write(pynwb.NWBFile("an experiment", "mouse 1", datetime.now(timezone.utc)))
+        io.write(pynwb.NWBFile("an experiment", "mouse 1", datetime.now(UTC)))
     before = path.read_bytes()
     result = clsnn_run(model.write_network(tmp_path), check=False)
     assert result.returncode == 1
@@ -138,3 +139,31 @@ def test_a_full_disk_keeps_the_earlier_result(run_network, clsnn_run, tmp_path):
     assert result.stderr.endswith("cannot write 'net.nwb': File too large\n")
     assert (tmp_path / "net.nwb").read_bytes() == before
     assert model.listing(tmp_path) == ["net.nml", "net.nwb"]
+
+
+METADATA = {
+    "experimenter": ["Cajal, Santiago"],
+    "institution": "Universidad de València",
+    "keywords": ["pacemaker"],
+    "experiment_description": "Three cells",
+    "subject": {"subject_id": "model1", "species": "Mus musculus", "sex": "U", "age": "P90D"},
+}
+
+
+@pytest.mark.parametrize("flags", [[], ["--sweep", "pacemaker/tau=10ms:30ms:2"]])
+def test_metadata_satisfies_dandi(run_network, tmp_path, flags):
+    (tmp_path / "facts.json").write_text(json.dumps(METADATA, ensure_ascii=False), "utf-8-sig")
+    facts = ["--experimenter", "Golgi, Camillo", "--subject", "sex=F", "--description", "A trial"]
+    path = run_network("--metadata", "facts.json", *facts, *flags)
+    with pynwb.NWBHDF5IO(path) as io:
+        nwb = io.read()
+        assert list(nwb.experimenter) == ["Cajal, Santiago", "Golgi, Camillo"]
+        assert (nwb.institution, nwb.session_description) == (METADATA["institution"], "A trial")
+        assert (nwb.subject.species, nwb.subject.sex) == ("Mus musculus", "F")
+    findings = nwbinspector.inspect_nwbfile(path, config=nwbinspector.load_config("dandi"))
+    assert [one for one in findings if one.importance.name != "BEST_PRACTICE_SUGGESTION"] == []
+
+
+def test_misspelt_metadata_is_refused(clsnn_run, tmp_path):
+    result = clsnn_run(model.write_network(tmp_path), "--subject", "specis=x", check=False)
+    assert result.returncode != 0 and "did you mean 'species'" in result.stderr

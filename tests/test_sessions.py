@@ -5,7 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 import morphologies as shapes
 import numpy as np
 import pytest
-from modelling import DT, GPU_SHAPE, Results, assert_same, assert_close, lems, network, rule_projection
+from modelling import (
+    DT,
+    GPU_SHAPE,
+    Results,
+    assert_close,
+    assert_same,
+    lems,
+    network,
+    rule_projection,
+)
 from test_schedules import MODELS
 
 import clsnn

@@ -219,7 +219,8 @@ CLSNN_API const uint32_t *clsnn_population_ids(const clsnn_simulation *simulatio
 /* Mean spikes per cell and second, since time 0. */
 CLSNN_API double clsnn_population_rate(const clsnn_simulation *simulation, size_t population);
 
-/* The table of a sweep, by variant. After the last path comes "". Without variants, the seeds are NULL. */
+/* The table of a sweep, by variant. After the last path comes "". Without variants, the seeds are
+ * NULL. */
 CLSNN_API const char *clsnn_swept_path(const clsnn_simulation *simulation, size_t index,
                                        const double **values);
 CLSNN_API const uint64_t *clsnn_variant_seeds(const clsnn_simulation *simulation);

@@ -1,6 +1,7 @@
 /* Options, read from text. */
 #include "bindings/c/internal.h"
 
+#include "lib/base/suggest.h"
 #include "neuroml/units.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
 }
 
 static bool set_choice(clsnn_options *options, const char *name, const char *value,
-                       GError **error) {
+                       Suggestion *near, GError **error) {
   Settings *settings = &options->settings;
   if (g_str_equal(name, "seed"))
     return (settings->has_seed =
@@ -80,8 +81,12 @@ static bool set_choice(clsnn_options *options, const char *name, const char *val
            FAIL(error, ERROR_ARGUMENT, "the method is '%s', not auto, euler or exact", value);
   if (g_str_equal(name, "tuning"))
     return set_tuning(&options->tuning, value, error);
+  for (const char *const *other =
+           (const char *const[]){"seed", "variants", "method", "precision", NULL};
+       *other; other++)
+    suggest(near, *other);
   if (!g_str_equal(name, "precision"))
-    return FAIL(error, ERROR_ARGUMENT, "there is no option '%s'", name);
+    return FAIL(error, ERROR_ARGUMENT, "there is no option '%s'%s", name, near->hint);
   options->precision = g_str_equal(value, "double")   ? PRECISION_DOUBLE
                        : g_str_equal(value, "single") ? PRECISION_SINGLE
                                                       : PRECISION_UNSET;
@@ -89,7 +94,8 @@ static bool set_choice(clsnn_options *options, const char *name, const char *val
          FAIL(error, ERROR_ARGUMENT, "the precision is '%s', not double or single", value);
 }
 
-static bool set_text(clsnn_options *options, const char *name, const char *value) {
+static bool set_text(clsnn_options *options, const char *name, const char *value,
+                     Suggestion *near) {
   Settings *settings = &options->settings;
   const struct {
     const char *name, **text;
@@ -109,6 +115,7 @@ static bool set_text(clsnn_options *options, const char *name, const char *value
                {"record-weights", NULL, &settings->weight_records},
                {"include", NULL, &settings->include_folders}};
   for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
+    suggest(near, plain[i].name);
     if (!g_str_equal(name, plain[i].name))
       continue;
     if (plain[i].text)
@@ -124,7 +131,8 @@ clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const c
                                clsnn_error **error) {
   GError *failure = NULL;
   value = arena_strdup(options->arena, value);
-  if (set_text(options, name, value) || set_choice(options, name, value, &failure)) {
+  Suggestion near = {.wanted = name};
+  if (set_text(options, name, value, &near) || set_choice(options, name, value, &near, &failure)) {
     list_add(options->arena, &options->given, arena_strdup(options->arena, name));
     list_add(options->arena, &options->given, value);
   }

@@ -110,9 +110,10 @@ const size_t *clsnn_spike_starts(const clsnn_simulation *simulation, size_t popu
 
 size_t clsnn_spike_times(const clsnn_simulation *simulation, size_t population, size_t cell,
                          const double **times) {
-  const size_t size = MAX(clsnn_population_size(simulation, population), 1);
-  const size_t *starts = clsnn_spike_starts(simulation, population, cell / size, times);
-  if (!starts || clsnn_population_size(simulation, population) == 0)
+  const size_t size = clsnn_population_size(simulation, population);
+  const size_t *starts =
+      size ? clsnn_spike_starts(simulation, population, cell / size, times) : NULL;
+  if (!starts)
     return 0;
   *times += starts[cell % size];
   return starts[cell % size + 1] - starts[cell % size];

@@ -54,8 +54,9 @@ static void add_mergeable(Sorter *sorter, const List *groups, Entry entry, List 
   FOR_EACH (const Group, group, *groups)
     synapses += group->is_pooled ? UINT32_MAX : group->count;
   const Group *host = entry.part.group->host;
-  const uint64_t most =
-      host->cable && 4 * synapses < host->count ? 0 : MAX(MOST_INLINE_SETS, synapses / host->count);
+  const uint64_t most = host->cable && 4 * synapses < host->count
+                            ? 0
+                            : MAX(MOST_INLINE_SETS, synapses / MAX(host->count, 1));
   unsigned *rows = ARENA_NEW(arena, unsigned, groups->count);
   const unsigned sets = number_sets(arena, groups, rows, most);
   FOR_EACH (const Group, group, *groups) {

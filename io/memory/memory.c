@@ -1,6 +1,7 @@
 #include "io/memory/memory.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 static bool write_chunk(Sink *sink, const Chunk *chunk, GError **error) {
   MemorySink *memory = (MemorySink *)sink;
@@ -39,6 +40,14 @@ static bool sort_spikes(Sink *sink, GError **error) {
   return true;
 }
 
+/* Filling fresh memory in small pages can take longer than the run. */
+static void prefer_large_pages(void *start, size_t size) {
+  enum { LARGE_PAGE = 2 << 20 };
+  const size_t skipped = -(uintptr_t)start % LARGE_PAGE;
+  if (size >= skipped + LARGE_PAGE)
+    madvise((char *)start + skipped, size - skipped, MADV_HUGEPAGE);
+}
+
 MemorySink *memory_sink_new(const Recording *recording, uint32_t first, uint32_t last,
                             GError **error) {
   const size_t first_row = first == 0 ? 0 : first / recording->interval + 1;
@@ -48,6 +57,7 @@ MemorySink *memory_sink_new(const Recording *recording, uint32_t first, uint32_t
     error_set(error, ERROR_MEMORY, NOWHERE, "not enough memory for %zu samples", count);
     return NULL;
   }
+  prefer_large_pages(values, count * sizeof *values);
   MemorySink *memory = g_new0(MemorySink, 1);
   *memory = (MemorySink){
       {write_chunk, sort_spikes, NULL, NULL}, .recording = recording, first_row, .values = values};

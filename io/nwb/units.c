@@ -25,7 +25,8 @@ static bool make_labels(Arena *arena, const Recording *recording, Labels *labels
     for (uint32_t i = 0, train = set->first_train; i < set->count; i++, train++) {
       labels->populations[train] = set->population;
       labels->indices[train] = set->ids ? set->ids[i] : i;
-      labels->variants[train] = recording->seeds ? train / (count / recording->variants) : 0;
+      labels->variants[train] =
+          recording->seeds ? (int64_t)(train / (count / recording->variants)) : 0;
       labels->intervals[train][1] = recording->steps * recording->dt;
       labels->interval_ends[train] = (uint64_t)train + 1;
     }

@@ -70,7 +70,7 @@ static bool read_run(const Circuit *circuit, Settings *settings, GError **error)
   settings->method = settings->method ? settings->method : METHOD_EXACT;
   if (!settings->has_seed && (settings->has_seed = json_is_integer(seed)))
     settings->seed = (uint64_t)json_integer_value(seed);
-divide_step(circuit, json_object_get(run, "dt"), settings);
+  divide_step(circuit, json_object_get(run, "dt"), settings);
   return json_model_time(circuit->document, json_object_get(run, "tstop"), "tstop",
                          &settings->duration, error) &&
          json_model_time(circuit->document, json_object_get(run, "dt"), "dt", &settings->dt, error);

@@ -151,7 +151,7 @@ class _Functions:
     """Each function by its name without `clsnn_`."""
 
     def __init__(self, path: str | Path) -> None:
-        self._library = CDLL(path)
+        self._library = CDLL(str(path))
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name not in PROTOTYPES:

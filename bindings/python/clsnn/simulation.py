@@ -168,7 +168,9 @@ class Simulation:
     @property
     def rates(self) -> dict[str, float]:
         """Mean spikes per cell and second since time 0, by population."""
-        return {name: c.population_rate(self._pointer, i) for i, name in enumerate(self.populations)}
+        return {
+            name: c.population_rate(self._pointer, i) for i, name in enumerate(self.populations)
+        }
 
     def list_paths(self) -> dict[str, str]:
         """The unit of each path that can be recorded."""

@@ -59,4 +59,6 @@ def is_uniform(values: Any) -> bool:
 
 def send(simulation: Simulation, owner: str, field: Field, values: Any) -> None:
     array = np.ravel(values)
-    simulation.set(f"{owner}/{field.name}", (array[0] if is_uniform(array) else array) * field.scale)
+    simulation.set(
+        f"{owner}/{field.name}", (array[0] if is_uniform(array) else array) * field.scale
+    )

@@ -56,6 +56,7 @@ class Model:
     table: ClassVar[dict[str, Field]] = {}
     fixed: ClassVar[dict[str, str]] = {}
     translations: Any
+    native_parameters: Any
 
     def __init_subclass__(cls) -> None:
         names = getattr(cls, "default_parameters", ())
@@ -162,9 +163,12 @@ class STDPMechanism(Synapse, synapses.STDPMechanism):
     )
 
     def settings(self, values: dict[str, Any]) -> dict[str, Any]:
-        """Events come after the whole delay, so the cell's spike lags by twice its own part."""
+        """Events come after the whole delay, so the cell's spike lags by twice its own part.
+
+        A receptor takes an event in the step that ends at its time, which is one step sooner.
+        """
         delay = np.maximum(np.rint(values["delay"] / state.dt), 1) * state.dt
-        lag = 2 * values["dendritic_delay_fraction"] * delay
+        lag = 2 * values["dendritic_delay_fraction"] * delay - state.dt
         return {**self.weight_dependence.exponents, **values, "lag": lag}
 
 

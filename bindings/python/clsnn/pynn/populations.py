@@ -83,6 +83,7 @@ class Population(_Cells, common.Population):
     _recorder_class = Recorder
 
     def _create_cells(self) -> None:
+        state.recorders.discard(self.recorder)  # a refused population must leave nothing behind
         if not isinstance(self.celltype, Model):
             raise UnsupportedError(f"{type(self.celltype).__name__} is not a cell of clsnn.pynn")
         state.outdate("a new population")
@@ -103,6 +104,7 @@ class Population(_Cells, common.Population):
         self.path = f"{self.name}[*]"
         state.id_counter += self.size
         state.populations.append(self)
+        state.recorders.add(self.recorder)
 
     def _set_cell_initial_value(self, id: Any, variable: str, value: float) -> None:
         id.as_view().initialize(**{variable: value})

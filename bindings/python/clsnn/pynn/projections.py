@@ -79,7 +79,7 @@ class Projection(common.Projection):
 
     def _connect(self, connector: Any) -> None:
         space = connector._parameters_from_synapse_type(self)
-        self._ids = [np.array(end.all_cells, np.int64) for end in (self.pre, self.post)]
+        self._ids = np.array(self.pre.all_cells, int), np.array(self.post.all_cells, int)
         is_recurrent = np.array_equal(*self._ids)
         overlaps = not is_recurrent and np.intersect1d(*self._ids).size > 0
         skips_self = overlaps and not getattr(connector, "allow_self_connections", True)
@@ -151,10 +151,10 @@ class Projection(common.Projection):
         if name == "delay" or not state.live:
             state.outdate("a new delay")
         columns = self.columns | {name: values}
-        for piece in self._pieces if state.live else ():
-            if name == "weight":
+        for piece in self._pieces:
+            if state.live and name == "weight":
                 state.live.set(f"{piece.name}/weight", values[piece.rows])
-            else:
+            elif state.live:
                 self._send_settings(state.live, piece, columns, is_new=False)
         self._columns, self._rule = columns, None
 
@@ -178,7 +178,7 @@ class Projection(common.Projection):
 
     @property
     def connections(self) -> Iterator[Connection]:
-        return iter(self)
+        return (self[index] for index in range(len(self)))
 
     def _get_attributes_as_list(self, names: list[str]) -> list[tuple[Any, ...]]:
         return list(zip(*(self.column(name).tolist() for name in names), strict=True))
@@ -224,7 +224,8 @@ class Projection(common.Projection):
         return [
             Piece(
                 f"{self._name}_{pair}",
-                *(state.populations[number] for number in divmod(pair, len(state.populations))),
+                state.populations[pair // len(state.populations)],
+                state.populations[pair % len(state.populations)],
                 np.flatnonzero(pairs == pair),
             )
             for pair in np.flatnonzero(np.bincount(pairs))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
+
 from pyNN import recording
 
 from ..results import Results
@@ -87,7 +88,9 @@ class Recorder(recording.Recorder):
 
     def _clear_simulator(self) -> None:
         """The signals that follow begin with the last sample."""
-        last = {name: [np.concatenate(parts)[-1:]] for name, parts in self._samples.items() if parts}
+        last = {
+            name: [np.concatenate(parts)[-1:]] for name, parts in self._samples.items() if parts
+        }
         self.rewind()
         self._samples.update(last)
 

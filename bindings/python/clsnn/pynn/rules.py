@@ -5,8 +5,9 @@ from math import exp, nan, sqrt
 from typing import Any
 
 import numpy as np
-from pyNN import connectors
 from pyNN.random import RandomDistribution
+
+from pyNN import connectors
 
 from ..builder import Builder
 from .lems import Field, element

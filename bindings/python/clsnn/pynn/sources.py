@@ -27,7 +27,7 @@ class Source(Model):
         self._name = f"source{len(state.sources)}"
         self.is_recorded = False
         self.rewind()
-        self.set_native_parameters(self.native_parameters)  # type: ignore[attr-defined]
+        self.set_native_parameters(self.native_parameters)
         state.sources.append(self)
 
     def rewind(self) -> None:
