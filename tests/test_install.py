@@ -13,10 +13,11 @@ pytestmark = pytest.mark.slow
 
 EXAMPLE = ROOT / "examples" / "hh_network.nml"
 JOBS = f"-j{os.cpu_count()}"
+OF_THE_CHECKOUT = "CLSNN_LIBRARY", "PYTHONPATH"
 
 
 def output_of(*command, cwd, **variables):
-    environment = {name: value for name, value in os.environ.items() if name != "CLSNN_LIBRARY"}
+    environment = {name: value for name, value in os.environ.items() if name not in OF_THE_CHECKOUT}
     environment |= {name: str(value) for name, value in variables.items()}
     result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
