@@ -4,6 +4,7 @@
 #include "cli/report.h"
 
 #include <locale.h>
+#include <paths.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,11 +105,17 @@ static int obey(char **argv, int *stop_signal) {
   return arguments.list_devices ? list_devices() : use_model(&arguments, stop_signal);
 }
 
+static void prepare_for_pocl(void) {
+  /* Otherwise it compiles each kernel twice: once to run it, and once for our cache. */
+  g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", FALSE);
+  /* It aborts if it finds no linker, and OMV starts us with no PATH. */
+  g_setenv("PATH", _PATH_DEFPATH, FALSE);
+}
+
 int main(int argc G_GNUC_UNUSED, char **argv) {
   setlocale(LC_CTYPE, ""); /* for the text of --help; numbers keep their decimal point */
   g_set_prgname("clsnn-run");
-  /* Otherwise PoCL compiles each kernel twice: once to run it, and once for our cache. */
-  g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", FALSE);
+  prepare_for_pocl();
   int stop_signal = 0;
   int exit_status = obey(argv, &stop_signal);
   if (fflush(stdout) != 0 || ferror(stdout))

@@ -163,6 +163,7 @@ def test_the_flags_of_jnml_in_an_empty_environment(clsnn_run, tmp_path):
     assert clsnn_run("-v", env={}).stdout.split()[1][0].isdigit()
     clsnn_run("sim.xml", "-norun", "-I", "absent:parts", env={})
     assert model.listing(tmp_path) == ["parts", "sim.xml"]
-    clsnn_run("-I", "", "-cp", "parts", "sim.xml", "-nogui", env={})
+    no_kernels_yet = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    clsnn_run("-I", "", "-cp", "parts", "sim.xml", "-nogui", env=no_kernels_yet)
     assert len((tmp_path / "v.dat").read_text().splitlines()) == model.ROWS
     assert "-neuron is not supported" in clsnn_run("sim.xml", "-neuron", check=False).stderr
