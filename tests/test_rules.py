@@ -116,6 +116,32 @@ def test_wiring_depends_on_the_seed(simulate, recurrent, wired):
     assert (counts(other, "chance") != counts(wired, "chance")).any()
 
 
+def test_a_stream_decides_the_draws_in_place_of_the_position(simulate):
+    weight = element("uniform", variable="weight", low=1, high=2)
+    streams = {"first": {}, "second": {}, "like_first": {"stream": 0}, "own": {"stream": 77}}
+    projections = [
+        rule_projection(name, "cs", "cs", element("fixedProbability", probability=0.3, **s), weight)
+        for name, s in streams.items()
+    ]
+
+    def drawn(*projections):
+        results = simulate(model(population("cs"), *projections), "--record-weights", "*")
+        return {
+            name: [table[column].tolist() for column in ("source", "target", "weight")]
+            for name, table in results.connections.items()
+        }
+
+    among, alone = drawn(*projections), drawn(projections[-1])
+    assert among["like_first"] == among["first"] != among["second"]
+    assert alone["own"] == among["own"] != among["first"]
+
+
+def test_a_stream_is_a_whole_number(clsnn_run, tmp_path):
+    rule = rule_projection("p", "cs", "cs", '<allToAll stream="-1"/>')
+    (tmp_path / "model.xml").write_text(model(population("cs"), rule))
+    assert "the stream is '-1'" in clsnn_run("model.xml", "--check", check=False).stderr
+
+
 DISTRIBUTIONS = {
     "uniform": ({"low": 1, "high": 3}, 2, 1 / np.sqrt(3)),
     "normal": ({"mean": 0, "sd": 2, "low": 0}, 2 * np.sqrt(2 / np.pi), 2 * np.sqrt(1 - 2 / np.pi)),
