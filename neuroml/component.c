@@ -231,7 +231,8 @@ static double evaluate_name(Evaluation *evaluation, const char *name) {
         formula_of(evaluation->document, quantity->node, "value", false, &evaluation->error);
     return formula ? evaluate(evaluation, formula) : 0;
   }
-  if (!g_str_equal(name, "index") && !global_constant(evaluation->document, name, &measure, &value))
+  if (!g_str_equal(name, "index") &&
+      !global_constant(evaluation->document, name, &measure, &value, &evaluation->error))
     error_set(&evaluation->error, ERROR_MODEL, evaluation->at, "'%s' is not a parameter of '%s'",
               name, evaluation->component->type->name);
   return value;

@@ -14,8 +14,10 @@ static const Node *multiple_of(const Type *type) {
   return type->structure ? node_child(type->structure, "MultiInstantiate") : NULL;
 }
 
+/* A model's own kind of population, as Brian 2 exports them, says itself what it holds. */
 static bool is_standard_population(const Type *type) {
-  return type_is(type, "basePopulation") && type_member(type, "ComponentReference", "component");
+  return type_is(type, "basePopulation") && type_member(type, "ComponentReference", "component") &&
+         (type_is(type, "population") || !multiple_of(type));
 }
 
 static bool reads_its_parts(const Type *type) {

@@ -88,11 +88,14 @@ int type_regime(const Type *type, const char *name) {
   return -1;
 }
 
-bool global_constant(const Document *document, const char *name, Measure *measure, double *value) {
+bool global_constant(const Document *document, const char *name, Measure *measure, double *value,
+                     GError **error) {
   const Node *node = g_hash_table_lookup(document->constants, name);
-  return node && node_get(node, "value") &&
-         measure_named(document, node_get(node, "dimension"), node->at, measure, NULL) &&
-         quantity_parse(document, node_get(node, "value"), *measure, name, node->at, value, NULL);
+  const char *text = node ? node_require(node, "value", error) : NULL;
+  /* Brian 2's export gives these as plain numbers, in SI units. */
+  return text && measure_named(document, node_get(node, "dimension"), node->at, measure, error) &&
+         (quantity_parse(document, text, MEASURE(DIMENSIONLESS), name, node->at, value, NULL) ||
+          quantity_parse(document, text, *measure, name, node->at, value, error));
 }
 
 /* The first declaration of a name counts. */

@@ -70,4 +70,5 @@ void type_suggest(const Type *type, const char *tags, Suggestion *near);
 int type_regime(const Type *type, const char *name);
 
 /* A model-wide Constant's value. False, without an error, if there is none of that name. */
-bool global_constant(const Document *document, const char *name, Measure *measure, double *value);
+bool global_constant(const Document *document, const char *name, Measure *measure, double *value,
+                     GError **error);

@@ -62,7 +62,8 @@ static Measure measure_of_name(Checker *checker, const char *name) {
     return quantity->measure;
   Measure measure = MEASURE(DIMENSION_TIME);
   double value = 0;
-  if (g_str_equal(name, "t") || global_constant(checker->document, name, &measure, &value))
+  if (g_str_equal(name, "t") ||
+      global_constant(checker->document, name, &measure, &value, &checker->error))
     return measure;
   Suggestion near = {.wanted = name};
   suggest_keys(&near, checker->type->quantities_by_name);

@@ -177,7 +177,7 @@ static const Expr *translate_name(Prototype *prototype, Instance *part, const ch
   double value = 0;
   if (quantity)
     return value_of(prototype, part, quantity);
-  if (global_constant(prototype->document, name, &measure, &value))
+  if (global_constant(prototype->document, name, &measure, &value, NULL))
     return expr_literal(pool_of(prototype), value);
   return expr_leaf(pool_of(prototype), OP_TIME, 0); /* type_check allows no other name */
 }

@@ -137,6 +137,15 @@ def test_files_that_hold_no_model(clsnn_run, tmp_path, name, content, cause):
     assert result.returncode == 1 and name in message and cause in message
 
 
+def test_a_faulty_constant_of_the_whole_model_is_blamed_itself(clsnn_run, tmp_path):
+    constant = '<Lems><Constant name="top" dimension="voltage" value="1ms"/>'
+    (tmp_path / "model.xml").write_text(
+        MODEL.replace("<Lems>", constant).replace("rest -", "top -")
+    )
+    message = clsnn_run("model.xml", "--check", check=False).stderr
+    assert message == "model.xml:1: top is '1ms', which has the dimension time, not voltage\n"
+
+
 def test_selecting_from_a_missing_list_gets_a_note(clsnn_run, tmp_path):
     (tmp_path / "model.xml").write_text(MODEL.replace("synapses[*]", "synapse[*]"))
     note = clsnn_run("model.xml", "--check").stderr

@@ -359,6 +359,22 @@ def test_multi_instantiate_assigns(structure):
     assert structure.spikes["clocks", 2] == list(range(7, 101, 7))
 
 
+def test_a_population_type_and_unit_constants_as_brian_2_exports_them(simulate):
+    ramp = dynamics(state("x", "2 * mV / volt", "slope / ms"))
+    model = f"""<Constant name="ms" symbol="ms" dimension="time" value="0.001"/>
+    <Constant name="mV" symbol="mV" dimension="voltage" value="0.001"/>
+    <Constant name="volt" symbol="volt" dimension="voltage" value="1000mV"/>
+    <ComponentType name="ramp" extends="baseCell"><Property name="slope" dimension="none"/>
+      {ramp}</ComponentType>
+    <ComponentType name="manyRamps" extends="basePopulation"><Parameter name="N" dimension="none"/>
+      <Structure><MultiInstantiate componentType="ramp" number="N">
+        <Assign property="slope" value="index / (N - 1)"/>
+      </MultiInstantiate></Structure></ComponentType>
+    <network id="net"><Component id="ramps" type="manyRamps" N="3"/></network>"""
+    results = simulate(lems(model), "--record", "ramps[*]/x")
+    assert_close(results.table("ramps", "x"), 0.002 + np.outer(STEPS / 10, [0, 0.5, 1]))
+
+
 def test_events_reach_the_ports_of_cells(structure):
     received = 3 * (np.maximum(STEPS - 1, 0) // 7)
     for cell in range(2):
