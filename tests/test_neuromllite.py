@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from modelling import assert_same, inputs, lems, network, rule_projection
+from modelling import assert_same, cell_type, inputs, lems, network, rule_projection
 
 import clsnn
 
@@ -12,9 +12,23 @@ CELL = """<iafRefCell id="c" C="100pF" leakConductance="10nS" leakReversal="-60m
     reset="-62mV" refract="2ms"/>"""
 SYNAPSE = '<expOneSynapse id="syn" gbase="1nS" erev="0mV" tauDecay="5ms"/>'
 PULSE = '<pulseGenerator id="pulse" delay="2ms" duration="1s" amplitude="0.15nA"/>'
+RATE_UNIT = cell_type(
+    "unit",
+    """<Dynamics><StateVariable name="r" dimension="none" exposure="r"/>
+    <TimeDerivative variable="r" value="1 / tau"/></Dynamics>""",
+    '<Parameter name="tau" dimension="time"/><Exposure name="r" dimension="none"/>',
+    tau="1s",
+)
+TWO_SEGMENTS = """<cell id="stick"><morphology id="shape">
+  <segment id="0"><proximal x="0" y="0" z="0" diameter="2"/><distal x="9" y="0" z="0" diameter="2"/>
+  </segment><segment id="1"><parent segment="0"/><distal x="20" y="0" z="0" diameter="2"/></segment>
+  </morphology><biophysicalProperties id="b"><membraneProperties><spikeThresh value="0mV"/>
+  <specificCapacitance value="1uF_per_cm2"/><initMembPotential value="-65mV"/></membraneProperties>
+  <intracellularProperties><resistivity value="100ohm_cm"/></intracellularProperties>
+</biophysicalProperties></cell>"""
 
 
-def write_model(folder, connectivity, **changes):
+def write_model(folder, connectivity, recording=None, **changes):
     (folder / "parts.nml").write_text(f'<neuroml id="parts">{CELL}{SYNAPSE}</neuroml>')
     pulse = {"delay": "2ms", "duration": "1s", "amplitude": "drive"}
     ends = {"presynaptic": "cs", "postsynaptic": "cs", "synapse": "syn"}
@@ -30,7 +44,8 @@ def write_model(folder, connectivity, **changes):
         "inputs": {"on": {"input_source": "pulse", "population": "cs", "cell_ids": "[1, 4]"}},
     }
     (folder / "net.json").write_text(json.dumps({"net": model | changes}))
-    simulation = {"network": "net.json", "duration": 50, "dt": 0.1, "record_traces": {"all": "*"}}
+    simulation = {"network": "net.json", "duration": 50, "dt": 0.1}
+    simulation |= recording or {"record_traces": {"all": "*"}}
     (folder / "sim.json").write_text(json.dumps({"sim": simulation}))
     return folder / "sim.json"
 
@@ -47,13 +62,19 @@ def write_model(folder, connectivity, **changes):
     ],
 )
 def test_a_connectivity_becomes_a_rule(simulate, tmp_path, connectivity, rule):
+    path = write_model(tmp_path, connectivity)
+    delays = clsnn.Simulation(path).get("p/delay")
     delay = '<uniform variable="delay" low="1ms" high="2ms"/>'
-    projection = rule_projection("p", "cs", "cs", rule, delay, synapse="syn", weight=0.25)
+    attributes = {"synapse": "syn", "weight": 0.25}
+    if "random_connectivity" not in connectivity:  # NeuroMLlite draws one for all connections
+        assert len(set(delays)) == 1 and 1e-3 < delays[0] < 2e-3
+        delay, attributes["delay"] = "", f"{delays[0]}s"
+    projection = rule_projection("p", "cs", "cs", rule, delay, **attributes)
     body = network(projection, inputs("pulse", "cs", [1, 4]), c=20)
     model = lems('<Include file="clsnn.xml"/>' + CELL + SYNAPSE + PULSE + body, steps=500)
     expected = simulate(model, "--record", "cs[*]/v", "--seed", 5)
     assert expected.spikes["cs", 4]
-    assert_same(simulate(write_model(tmp_path, connectivity)), expected, 1e-12)
+    assert_same(simulate(path), expected, 1e-12)
 
 
 def test_a_large_network_loads_without_its_connections(tmp_path):
@@ -76,6 +97,46 @@ def test_pynn_parts_have_pynn_defaults_and_units(tmp_path):
     expected = -0.065 + 0.005 * (1 - np.exp(-np.maximum(results.times - 0.01, 0) / 0.01))
     assert results["cs[4]/v"] == pytest.approx(expected, abs=5e-5)
     assert set(results["cs[0]/v"]) == {-0.065}
+
+
+@pytest.mark.parametrize(("parameters", "nanosiemens"), [({}, 4), ({"a": "N"}, 10)])
+def test_adaptation_is_in_nanosiemens(tmp_path, parameters, nanosiemens):
+    linear = {"i_offset": 0.1, "delta_T": 0, "tau_w": 10, "tau_m": 10, "cm": 0.3}
+    cell = {"pynn_cell": "EIF_cond_exp_isfa_ista", "parameters": linear | parameters}
+    path = write_model(tmp_path, {}, cells={"c": cell}, synapses={}, projections={}, inputs={})
+    settled = clsnn.run(path, duration=0.3)["cs[0]/v"][-1]
+    assert settled == pytest.approx(-0.0706 + 0.1 / (30 + nanosiemens))
+
+
+def test_rates_and_segments_are_recorded(tmp_path):
+    (tmp_path / "cells.xml").write_text(f"<Lems>{RATE_UNIT}{TWO_SEGMENTS}</Lems>")
+    names = ("unit", "stick")
+    path = write_model(
+        tmp_path,
+        {},
+        {"record_rates": {"units": [1]}, "record_traces": {"sticks": "[0, 2]:1"}},
+        cells={name: {"lems_source_file": "cells.xml"} for name in names},
+        populations={f"{name}s": {"size": 3, "component": name} for name in names},
+        projections={},
+        inputs={},
+    )
+    results = clsnn.run(path)
+    assert sorted(results.paths) == ["sticks[0]/1/v", "sticks[2]/1/v", "units[1]/r"]
+    assert results["units[1]/r"] == pytest.approx(results.times)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"recording": {"record_trace": {}}}, {"inputs": {"on": {"percent": 50}}}]
+)
+def test_a_misspelt_member_is_named(tmp_path, changes):
+    with pytest.raises(clsnn.Error, match="'(record_trace|percent)'"):
+        clsnn.Simulation(write_model(tmp_path, {"one_to_one_connector": {}}, **changes))
+
+
+def test_seeds_are_not_swept_over_connections_that_were_drawn_in_loading(tmp_path):
+    path = write_model(tmp_path, {"one_to_one_connector": {}}, inputs={})
+    with pytest.raises(clsnn.UnsupportedError, match="seed"):
+        clsnn.Simulation(path, sweep="seed=1:2:2")
 
 
 @pytest.mark.parametrize(

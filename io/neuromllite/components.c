@@ -61,6 +61,15 @@ static bool draft_poisson(Scope *scope, const char *id, const json_t *part, GErr
          set_pynn(scope, node, part, ATTRIBUTES("duration", "duration", "ms", "1e10"), error);
 }
 
+/* PyNN has `a` in nS, and NeuroML's types of the same names have it in uS. */
+static bool set_adaptation(Scope *scope, Node *node, const json_t *part, GError **error) {
+  double nanosiemens = g_ascii_strtod(node_get(node, "a"), NULL);
+  const bool ok = lite_number(scope, json_object_get(json_object_get(part, "parameters"), "a"), "a",
+                              &nanosiemens, error);
+  draft_set(scope->document, node, "a", draft_value(scope->document, nanosiemens / 1000, ""));
+  return ok;
+}
+
 static bool draft_pynn_cell(Scope *scope, const char *id, const json_t *part, const char *type,
                             GError **error) {
   static const char traub_miles[] =
@@ -80,7 +89,7 @@ static bool draft_pynn_cell(Scope *scope, const char *id, const json_t *part, co
     draft_set(document, node, word[0], word[1]);
   set_parameters(scope, node, part);
   draft_set(document, node, "v_init", template ? node_get(node, "v_rest") : "-65");
-  return true;
+  return !g_str_has_prefix(type, "EIF") || set_adaptation(scope, node, part, error);
 }
 
 static bool draft_pynn_synapse(Scope *scope, const char *id, const json_t *part, const char *kind,

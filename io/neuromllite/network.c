@@ -6,6 +6,7 @@
 #include "neuroml/simulation.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
   Scope scope;
@@ -43,6 +44,13 @@ typedef struct {
 
 static double draw(const Reader *reader, const double range[2]) {
   return range[0] + g_rand_double(reader->random) * (range[1] - range[0]);
+}
+
+static void draw_once(const Reader *reader, double range[2]) {
+  if (range[0] == range[1])
+    return;
+  range[0] = range[1] = draw(reader, range);
+  reader->scope.document->graph->has_other_draws = true;
 }
 
 static void draft_range(Document *document, Node *rule, const char *name, const double range[2],
@@ -104,6 +112,8 @@ static bool add_rows_onto(const Reader *reader, const Link *link, uint32_t targe
 static bool draft_by_list(Reader *reader, const Link *link, const char *sender, GError **error) {
   Listing listing = link->listing;
   listing.weights = link->weight;
+  reader->scope.document->graph->has_other_draws |=
+      !isnan(link->probability) || !isnan(link->degree);
   RowTable *table = draft_listing(reader->scope.document, reader->network, &listing, error);
   if (table && sender) {
     table->kind = ROWS_PAIRS;
@@ -156,6 +166,11 @@ static bool draft_projection(Reader *reader, const char *id, json_t *projection,
   const bool is_one_to_one = isnan(link.probability) && isnan(link.degree);
   if (is_one_to_one && !json_object_get(projection, "one_to_one_connector"))
     return FAIL_MODEL(error, scope->at, "the projection '%s' has no connectivity", id);
+  /* NeuroMLlite draws for each connection only where it also draws whether there is one. */
+  if (isnan(link.probability)) {
+    draw_once(reader, link.weight);
+    draw_once(reader, link.delay);
+  }
   if (!type || g_str_equal(type, "projection"))
     return is_one_to_one && link.sources != link.targets ? draft_by_list(reader, &link, NULL, error)
                                                          : draft_by_rule(reader, &link, error);
@@ -193,6 +208,11 @@ static bool draft_input(Reader *reader, const char *id, json_t *input, GError **
   const json_t *places = json_object_get(input, "segment_ids"),
                *copies = json_object_get(input, "number_per_cell"),
                *weight = json_object_get(input, "weight");
+  if (!json_check_members(input,
+                          "notes input_source population cell_ids percentage number_per_cell "
+                          "segment_ids weight",
+                          "an input", scope->at, error))
+    return false;
   const GArray *cells = cells_of(reader, input, error);
   const GArray *segments =
       is_given(places) ? lite_list(scope, places, "a segment id", error) : NULL;
@@ -229,22 +249,49 @@ static bool draft_each(Reader *reader, const char *key,
   return true;
 }
 
-/* `choices` gives "*" or a list of cells for each population, or for "all". */
+/* `choice` is "*" or a list of cells. */
+static bool record_cells(Scope *scope, const char *population, const json_t *choice,
+                         const char *variable, List *paths, GError **error) {
+  Arena *arena = scope->document->arena;
+  const bool is_all = g_strcmp0(json_string_value(choice), "*") == 0;
+  const GArray *cells = is_all ? NULL : lite_list(scope, choice, "a recorded cell", error);
+  if (is_all)
+    list_add(arena, paths, arena_printf(arena, "%s[*]/%s", population, variable));
+  for (unsigned i = 0; cells && i < cells->len; i++)
+    list_add(
+        arena, paths,
+        arena_printf(arena, "%s[%u]/%s", population, g_array_index(cells, uint32_t, i), variable));
+  return is_all || cells;
+}
+
+/* `text` is "CELLS:SEGMENTS". */
+static bool record_segments(Scope *scope, const char *population, const char *text,
+                            const char *variable, List *paths, GError **error) {
+  Arena *arena = scope->document->arena;
+  g_auto(GStrv) halves = g_strsplit(text, ":", 2);
+  const json_t *cells = json_own(arena, json_string(halves[0]));
+  const GArray *segments =
+      lite_list(scope, json_own(arena, json_string(halves[1])), "a recorded segment", error);
+  for (unsigned i = 0; segments && i < segments->len; i++)
+    if (!record_cells(scope, population, cells,
+                      arena_printf(arena, "%u/%s", g_array_index(segments, uint32_t, i), variable),
+                      paths, error))
+      return false;
+  return segments != NULL;
+}
+
+/* `choices` has one for each population, or for "all". */
 static bool record(Reader *reader, json_t *choices, const char *variable, Settings *settings,
                    GError **error) {
-  Arena *arena = reader->scope.document->arena;
   EACH_MEMBER (population, choice, choices) {
     const char *name = g_str_equal(population, "all") ? "*" : population;
-    const bool is_all = g_strcmp0(json_string_value(choice), "*") == 0;
-    const GArray *cells =
-        is_all ? NULL : lite_list(&reader->scope, choice, "a recorded cell", error);
-    if (is_all)
-      list_add(arena, &settings->records, arena_printf(arena, "%s[*]/%s", name, variable));
-    for (unsigned i = 0; cells && i < cells->len; i++)
-      list_add(arena, &settings->records,
-               arena_printf(arena, "%s[%u]/%s", name, g_array_index(cells, uint32_t, i), variable));
+    const char *text = json_string_value(choice);
+    if (text && strchr(text, ':')
+            ? !record_segments(&reader->scope, name, text, variable, &settings->records, error)
+            : !record_cells(&reader->scope, name, choice, variable, &settings->records, error))
+      return false;
   }
-  return !*error;
+  return true;
 }
 
 static bool read_simulation(Reader *reader, json_t *simulation, Settings *settings,
@@ -260,7 +307,12 @@ static bool read_simulation(Reader *reader, json_t *simulation, Settings *settin
   EACH_MEMBER (variable, choices, json_object_get(simulation, "record_variables"))
     if (!record(reader, choices, variable, settings, error))
       return false;
-  return record(reader, json_object_get(simulation, "record_traces"), "v", settings, error) &&
+  return json_check_members(simulation,
+                            "version notes network duration dt seed record_traces record_spikes "
+                            "record_rates record_variables",
+                            "a simulation", (Position){document->path, 0}, error) &&
+         record(reader, json_object_get(simulation, "record_traces"), "v", settings, error) &&
+         record(reader, json_object_get(simulation, "record_rates"), "r", settings, error) &&
          json_model_time(document, json_object_get(simulation, "duration"), "duration",
                          &settings->duration, error) &&
          json_model_time(document, json_object_get(simulation, "dt"), "dt", &settings->dt, error);
@@ -296,6 +348,6 @@ bool neuromllite_read(Document *document, Settings *settings, json_t *root, GErr
   if (!draft_model(&reader, error))
     return false;
   document->is_drafted = is_simulation;
-  document->graph->has_other_draws = json_object_size(json_object_get(reader.model, "inputs")) > 0;
+  document->graph->has_other_draws |= json_object_size(json_object_get(reader.model, "inputs")) > 0;
   return neuroml_build(document, error);
 }
