@@ -108,6 +108,27 @@ def test_adaptation_is_in_nanosiemens(tmp_path, parameters, nanosiemens):
     assert settled == pytest.approx(-0.0706 + 0.1 / (30 + nanosiemens))
 
 
+def test_parameters_have_the_names_of_libneuroml(tmp_path):
+    source = {"average_rate": "20Hz", "minimum_isi": "3ms"}
+    drive = {"average_rate": "70Hz", "synapse": "syn", "spike_target": "./syn"}
+    cells = {
+        "c": {"neuroml2_source_file": "parts.nml"},
+        "source": {"neuroml2_cell": "SpikeGeneratorRefPoisson", "parameters": source},
+    }
+    path = write_model(
+        tmp_path,
+        {"one_to_one_connector": {}},
+        {"record_traces": {"cs": "*"}},
+        cells=cells,
+        populations={f"{name}s": {"size": 5, "component": name} for name in cells},
+        input_sources={"pulse": {"neuroml2_input": "PoissonFiringSynapse", "parameters": drive}},
+    )
+    simulation = clsnn.Simulation(path)
+    expected = {"source/averageRate": 20, "source/minimumISI": 0.003, "pulse/averageRate": 70}
+    assert {path: simulation.get(path)[0] for path in expected} == pytest.approx(expected)
+    assert simulation.notices == []
+
+
 def test_rates_and_segments_are_recorded(tmp_path):
     (tmp_path / "cells.xml").write_text(f"<Lems>{RATE_UNIT}{TWO_SEGMENTS}</Lems>")
     names = ("unit", "stick")

@@ -6,9 +6,24 @@
 
 #include <string.h>
 
-static void set_parameters(Scope *scope, Node *node, const json_t *part) {
+/* NeuroMLlite has libNeuroML's names for a standard type's attributes: `minimum_isi` for
+ * `minimumISI`. */
+static const char *attribute_for(const Type *standard, const char *name) {
+  if (!standard || !strchr(name, '_'))
+    return name;
+  g_autoptr(GString) joined = g_string_new(name);
+  g_string_replace(joined, "_", "", 0);
+  FOR_EACH (const Node, member, standard->members) {
+    const char *declared = node_get(member, "name");
+    if (declared && g_ascii_strcasecmp(declared, joined->str) == 0)
+      return declared;
+  }
+  return name;
+}
+
+static void set_parameters(Scope *scope, Node *node, const json_t *part, const Type *standard) {
   EACH_MEMBER (name, value, json_object_get(part, "parameters"))
-    draft_set(scope->document, node, name, lite_text(scope, value));
+    draft_set(scope->document, node, attribute_for(standard, name), lite_text(scope, value));
 }
 
 /* Parameters change a component only where it comes from a LEMS file. */
@@ -22,7 +37,7 @@ static bool draft_from_file(Scope *scope, const char *id, const json_t *part, GE
   if (!node)
     return FAIL_MODEL(error, scope->at, "'%s' has no component '%s'", name, id);
   if (lems)
-    set_parameters(scope, node, part);
+    set_parameters(scope, node, part, NULL);
   else if (json_object_size(json_object_get(part, "parameters")) > 0)
     graph_notice(document->graph, scope->at, "the parameters of '%s' have no effect", id);
   return true;
@@ -36,9 +51,10 @@ static bool draft_standard(Scope *scope, const char *id, const json_t *part, con
   for (const char *name; g_hash_table_iter_next(&types, (void **)&name, NULL);)
     type = g_ascii_strcasecmp(name, type) == 0 ? name : type;
   Node *node = draft_component(scope->document, type, ATTRIBUTES("id", id), error);
-  if (node)
-    set_parameters(scope, node, part);
-  return node != NULL;
+  const Type *standard = node ? type_named(scope->document, type, scope->at, error) : NULL;
+  if (standard)
+    set_parameters(scope, node, part, standard);
+  return standard != NULL;
 }
 
 /* A value of PyNN's, with the unit that it stands in. */
@@ -87,7 +103,7 @@ static bool draft_pynn_cell(Scope *scope, const char *id, const json_t *part, co
   g_auto(GStrv) words = g_strsplit_set(template ? template->defaults : traub_miles, " =", -1);
   for (char **word = words; *word; word += 2)
     draft_set(document, node, word[0], word[1]);
-  set_parameters(scope, node, part);
+  set_parameters(scope, node, part, NULL);
   draft_set(document, node, "v_init", template ? node_get(node, "v_rest") : "-65");
   return !g_str_has_prefix(type, "EIF") || set_adaptation(scope, node, part, error);
 }
