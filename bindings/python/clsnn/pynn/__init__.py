@@ -3,6 +3,7 @@
 import warnings
 from typing import Any
 
+from pyNN import common, errors, random, space  # noqa: F401
 from pyNN.connectors import *  # noqa: F403
 from pyNN.connectors import FixedProbabilityConnector
 from pyNN.network import Network  # noqa: F401
@@ -10,8 +11,6 @@ from pyNN.random import GSLRNG, NumpyRNG, RandomDistribution  # noqa: F401
 from pyNN.recording import get_io
 from pyNN.space import Space  # noqa: F401
 from pyNN.standardmodels import ModelNotAvailable, StandardCellType, cells, synapses
-
-from pyNN import common, errors, random, space  # noqa: F401
 
 from . import models, simulator
 from .models import *  # noqa: F403

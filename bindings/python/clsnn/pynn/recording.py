@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
-
 from pyNN import recording
 
 from ..results import Results

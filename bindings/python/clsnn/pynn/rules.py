@@ -5,9 +5,8 @@ from math import exp, nan, sqrt
 from typing import Any
 
 import numpy as np
-from pyNN.random import RandomDistribution
-
 from pyNN import connectors
+from pyNN.random import RandomDistribution
 
 from ..builder import Builder
 from .lems import Field, element
