@@ -17,5 +17,8 @@ bool codegen_build(Plan *plan, GError **error);
 
 void codegen_free(Plan *plan);
 
+/* The kernel and the table for the graph's tasks, which live as long as the graph. */
+TaskProgram codegen_tasks(const Graph *graph, Target target);
+
 /* Roughly how long the model takes on such a device, in seconds. */
 double codegen_estimate(const Graph *graph, Target target);

@@ -4,8 +4,10 @@ libcore_la_SOURCES += \
 	codegen/codegen.c codegen/codegen.h \
 	codegen/emit/guards.c codegen/emit/guards.h \
 	codegen/emit/source.c codegen/emit/source.h \
+	codegen/emit/spelling.c codegen/emit/spelling.h \
 	codegen/emit/step.c codegen/emit/step.h \
 	codegen/emit/tape.c codegen/emit/tape.h \
+	codegen/emit/task.c codegen/emit/task.h \
 	codegen/estimate.c \
 	codegen/live/handover.c codegen/live/handover.h \
 	codegen/live/live.c codegen/live/live.h \
@@ -29,6 +31,7 @@ libcore_la_SOURCES += \
 	codegen/symbolic/poisson.c codegen/symbolic/poisson.h \
 	codegen/symbolic/routine.c codegen/symbolic/routine.h \
 	codegen/symbolic/storage.c codegen/symbolic/storage.h \
+	codegen/symbolic/verbatim.c codegen/symbolic/verbatim.h \
 	codegen/synapses/bundles.c \
 	codegen/synapses/expand.c \
 	codegen/synapses/inputs.c \
@@ -40,4 +43,5 @@ libcore_la_SOURCES += \
 	codegen/synapses/sheaf.c codegen/synapses/sheaf.h \
 	codegen/synapses/synapse.c codegen/synapses/synapse.h \
 	codegen/synapses/taps.c \
-	codegen/synapses/wiring.c
+	codegen/synapses/wiring.c \
+	codegen/tasks.c

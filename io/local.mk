@@ -3,6 +3,23 @@ libcore_la_SOURCES += \
 	io/files/path.c io/files/path.h \
 	io/files/staged_file.c io/files/staged_file.h \
 	io/files/transfer.c io/files/transfer.h \
+	io/genn/baked.c \
+	io/genn/code/coder.c io/genn/code/coder.h \
+	io/genn/code/expression.c \
+	io/genn/code/operators.c io/genn/code/operators.h \
+	io/genn/code/parser.h \
+	io/genn/code/statement.c \
+	io/genn/code/tokens.c io/genn/code/tokens.h \
+	io/genn/compile.c io/genn/compile.h \
+	io/genn/initialisers.c \
+	io/genn/model.c io/genn/model.h \
+	io/genn/neurons.c \
+	io/genn/pieces.c \
+	io/genn/region.h \
+	io/genn/rewiring.c \
+	io/genn/statics.c \
+	io/genn/synapses.c \
+	io/genn/updates.c \
 	io/json/json.c io/json/json.h \
 	io/json/model.c io/json/model.h \
 	io/json/templates.c io/json/templates.h \

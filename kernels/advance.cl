@@ -149,10 +149,17 @@ INLINE void run_owners(Owner *self, global Event *logs, global History *historie
   EACH_STORE(KEEP_STORE)                                                                           \
   OPEN_GROUP
 
+#if !HEAP
+#define HEAP_ARGUMENTS
+#endif
+
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 advance(MODEL_ARGUMENTS, global Alarms *alarms, global Fault *faults, global Event *logs,
-        global real *traces, local long *near, Launch launch) {
+        global real *traces, local long *near, Launch launch HEAP_ARGUMENTS) {
   OPEN_MODEL
+#if HEAP
+  OPEN_HEAP(self.heap)
+#endif
 
   self.alarms = alarms;
   self.traces = traces;

@@ -14,9 +14,16 @@ KERNEL_FILES = \
 	kernels/events/lessons.cl \
 	kernels/events/owner.cl \
 	kernels/events/weigh.cl \
+	kernels/heap/heap.cl \
+	kernels/heap/regions.cl \
+	kernels/heap/task.cl \
+	kernels/heap/worker.cl \
+	kernels/heap/work.cl \
 	kernels/maths/exponential.cl \
 	kernels/maths/lanes.cl \
 	kernels/maths/random.cl \
+	kernels/maths/vectors.cl \
+	kernels/maths/whole.cl \
 	kernels/prelude.cl \
 	kernels/protocol.cl \
 	kernels/wiring/rules.cl \

@@ -7,20 +7,27 @@
 #define V_REAL V(float)
 #define V_MASK V(int)
 #define TO_REAL V(convert_float)
+#define TO_MASK V(convert_int)
+#define PACKED(whole) V(as_float)(whole)
+#define UNPACKED(bits) V(as_uint)(bits)
 typedef float real;
 #else
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define V_REAL V(double)
 #define V_MASK V(long)
 #define TO_REAL V(convert_double)
+#define TO_MASK V(convert_long)
+#define PACKED(whole) V(as_double)(V(convert_ulong)(whole))
+#define UNPACKED(bits) V(convert_uint)(V(as_ulong)(bits))
 typedef double real;
+#endif
+
+#if (WIDE_INPUTS || HEAP) && defined(cl_khr_int64_base_atomics)
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
 /* Inputs are summed in fixed point, so the order of arrival cannot matter. */
 #if WIDE_INPUTS
-#ifdef cl_khr_int64_base_atomics
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#endif
 #define V_SUM V(long)
 #define TO_SUM16 convert_long16
 typedef long sum;
@@ -30,9 +37,21 @@ typedef long sum;
 typedef int sum;
 #endif
 
+/* Two halves and a carry need no 64-bit atomics. */
+#define ADD_IN_HALVES(space, input, amount)                                                        \
+  do {                                                                                             \
+    space uint *halves = (space uint *)(input);                                                    \
+    const uint low = (uint)(amount), before = atomic_add(halves, low);                             \
+    const uint high = (uint)((amount) >> 32) + (before + low < low);                               \
+    if (high)                                                                                      \
+      atomic_add(halves + 1, high);                                                                \
+  } while (false)
+
 #define vreal V(real)
 #define vmask V(mask)
+#define vwhole V(uint)
 #define R(x) ((vreal)(x))
+#define W(x) ((vwhole)(x))
 
 #if HAS_FMA
 #define FMA(a, b, c) fma(a, b, c)

@@ -150,6 +150,31 @@ typedef struct {
   uint bundle, index, owner;
 } Tap;
 
+/* The heap. It begins with a Mishap. */
+
+/* Where a region is, in bytes, and how many values it has. */
+typedef struct {
+  ulong offset;
+  uint count, unused;
+} Extent;
+
+/* An index outside a region, whose number is one less than `region`. */
+typedef struct {
+  uint region, index;
+} Mishap;
+
+/* A sum has a plane of 8 bytes a value for each range of magnitudes. */
+enum { PLANE_FINE, PLANE_MIDDLE, PLANE_HUGE, SUM_PLANES };
+
+/* What a task's parameters are preceded by. */
+enum { HEAD_SIZE, HEAD_MECHANISM, HEAD_ROWS, HEAD_STREAM, TASK_HEAD };
+
+typedef struct {
+  uint first, end; /* in the table */
+  uint step, tick; /* the second tells apart the random numbers of two launches */
+  uint seed_low, seed_high;
+} Shift;
+
 /* Wiring on the device. */
 
 #define QUANTILES_ON_A_SIDE 1025 /* 32 in each of 32 octaves, and the median */

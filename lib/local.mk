@@ -11,14 +11,17 @@ libcore_la_SOURCES += \
 	lib/graph/expr.c lib/graph/expr.h \
 	lib/graph/graph.c lib/graph/graph.h \
 	lib/graph/mechanism.c lib/graph/mechanism.h \
+	lib/graph/primitive.c lib/graph/primitive.h \
 	lib/graph/profile.c lib/graph/profile.h \
 	lib/graph/recording.h \
 	lib/graph/rule.c lib/graph/rule.h \
 	lib/graph/settings.h \
+	lib/graph/task.h \
 	lib/graph/variants.c lib/graph/variants.h \
 	lib/runtime/cache.c lib/runtime/cache.h \
 	lib/runtime/device.c lib/runtime/device.h \
 	lib/runtime/engine.c lib/runtime/engine.h \
+	lib/runtime/heap.c lib/runtime/heap.h \
 	lib/runtime/pace.c lib/runtime/pace.h \
 	lib/runtime/program.h \
 	lib/runtime/sink.h \

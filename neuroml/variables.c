@@ -18,7 +18,7 @@ static ExprPool *pool_of(const Prototype *prototype) {
 const Expr *variable_add(Prototype *prototype, Role role, Dimension dimension,
                          VariableSource source) {
   Arena *arena = prototype->document->arena;
-  const Variable variable = {role, dimension};
+  const Variable variable = {role, dimension, false};
   list_add(arena, &prototype->sources, arena_copy(arena, &source, sizeof source));
   unsigned index =
       list_add(arena, &prototype->draft.variables, arena_copy(arena, &variable, sizeof variable));

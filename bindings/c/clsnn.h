@@ -246,6 +246,53 @@ typedef struct clsnn_results clsnn_results;
 CLSNN_API clsnn_results *clsnn_results_keep(const clsnn_simulation *simulation);
 CLSNN_API void clsnn_results_free(clsnn_results *results);
 
+/* Models that are written in GeNN's code snippets. Their values keep the model's own units. The
+ * description is JSON, and docs/genn.md has its layout and the names of its arrays. */
+
+typedef struct clsnn_genn clsnn_genn;
+
+/* Checks the model, which needs no device. Of the options it takes "device" and "seed". */
+CLSNN_API clsnn_status clsnn_genn_load(clsnn_genn **genn, const char *description,
+                                       const clsnn_options *options, clsnn_error **error);
+CLSNN_API void clsnn_genn_free(clsnn_genn *genn);
+
+/* Gives sparse synapses their connections, in order of source: before the start, or in place of
+ * those that they have. */
+CLSNN_API clsnn_status clsnn_genn_connect(clsnn_genn *genn, const char *synapses,
+                                          const uint32_t *sources, const uint32_t *targets,
+                                          size_t count, clsnn_error **error);
+
+/* Runs the initialisers. The events of the latest `recorded_steps` are kept from then on. */
+CLSNN_API clsnn_status clsnn_genn_start(clsnn_genn *genn, uint32_t recorded_steps,
+                                        clsnn_error **error);
+CLSNN_API const char *clsnn_genn_device(const clsnn_genn *genn);
+
+/* Gives an array's batches, slots and elements. They are 0 if the model has no use for it. */
+CLSNN_API clsnn_status clsnn_genn_shape(clsnn_genn *genn, const char *array, size_t shape[3],
+                                        clsnn_error **error);
+CLSNN_API clsnn_status clsnn_genn_read(clsnn_genn *genn, const char *array, double *values,
+                                       size_t count, clsnn_error **error);
+/* An extra global parameter takes any count, also before the start. */
+CLSNN_API clsnn_status clsnn_genn_write(clsnn_genn *genn, const char *array, const double *values,
+                                        size_t count, clsnn_error **error);
+
+/* Simulates until `steps` have been taken since the start. */
+CLSNN_API clsnn_status clsnn_genn_run(clsnn_genn *genn, uint32_t steps, clsnn_progress progress,
+                                      void *user, clsnn_error **error);
+/* Runs the custom updates and custom connectivity updates of a group. */
+CLSNN_API clsnn_status clsnn_genn_update(clsnn_genn *genn, const char *group, clsnn_error **error);
+
+/* Sets aside the events that are kept. The two calls below give those. */
+CLSNN_API void clsnn_genn_take_events(clsnn_genn *genn);
+/* Returns their number. Each is a cell, counted on through the batches, and its step among those
+ * that were taken, from 0. Either array may be NULL. */
+CLSNN_API size_t clsnn_genn_events(const clsnn_genn *genn, const char *name, uint32_t *cells,
+                                   uint32_t *steps);
+/* Writes the spikes of the populations that record theirs, to the "output" of `options`, with its
+ * "metadata" and "describe". */
+CLSNN_API clsnn_status clsnn_genn_write_nwb(const clsnn_genn *genn, const clsnn_options *options,
+                                            clsnn_error **error);
+
 #ifdef __cplusplus
 }
 #endif

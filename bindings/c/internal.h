@@ -55,6 +55,7 @@ struct clsnn_simulation {
   GHashTable *currents; /* Pick, by population */
 
   const Device *device;
+  Heap *heap; /* NULL unless the graph has one */
   Build build;
   Reals reals;
   bool is_outdated; /* the graph has changed in a way that the plan cannot hold */
@@ -86,6 +87,9 @@ bool simulation_vary(clsnn_simulation *simulation, GError **error);
 void simulation_lap(clsnn_simulation *simulation, clsnn_number which, gint64 *since);
 
 /* session.c: keeps the device in step with the graph. */
+
+/* Picks the device, unless that is done, and says what it is like. */
+bool session_choose(clsnn_simulation *simulation, Target *target, GError **error);
 
 /* Picks the device and writes the program's source, unless that is done. */
 bool session_plan(clsnn_simulation *simulation, GError **error);

@@ -4,6 +4,13 @@ libclsnn_la_SOURCES = \
 	bindings/c/basics.c \
 	bindings/c/builder.c \
 	bindings/c/connections.c \
+	bindings/c/genn/arrays.c \
+	bindings/c/genn/events.c \
+	bindings/c/genn/genn.h \
+	bindings/c/genn/load.c \
+	bindings/c/genn/run.c \
+	bindings/c/genn/unbake.c \
+	bindings/c/genn/wiring.c \
 	bindings/c/inject.c \
 	bindings/c/internal.h \
 	bindings/c/load.c \

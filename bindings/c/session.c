@@ -59,15 +59,22 @@ void session_close(clsnn_simulation *simulation) {
   simulation->is_outdated = false;
 }
 
-static bool plan(clsnn_simulation *simulation, const Plan *former, Build *build, GError **error) {
-  gint64 since = g_get_monotonic_time();
+bool session_choose(clsnn_simulation *simulation, Target *target, GError **error) {
   List devices = {0};
-  if (!simulation->device && (!devices_find(simulation->graph->arena, &devices, error) ||
+  if (!simulation->device && (!devices_find(simulation->options.arena, &devices, error) ||
                               !(simulation->device = choose_device(simulation, &devices, error))))
     return false;
+  *target = target_on(&simulation->options, simulation->device);
+  return true;
+}
+
+static bool plan(clsnn_simulation *simulation, const Plan *former, Build *build, GError **error) {
+  gint64 since = g_get_monotonic_time();
+  Target target;
+  if (!session_choose(simulation, &target, error))
+    return false;
   build->program = g_new0(Program, 1);
-  build->plan = codegen_plan(simulation->graph, target_on(&simulation->options, simulation->device),
-                             former, build->program, error);
+  build->plan = codegen_plan(simulation->graph, target, former, build->program, error);
   simulation_lap(simulation, CLSNN_COMPILE_SECONDS, &since);
   if (!build->plan)
     build_free(build);
@@ -81,6 +88,7 @@ bool session_plan(clsnn_simulation *simulation, GError **error) {
 }
 
 static bool fill(clsnn_simulation *simulation, Build *build, gint64 *since, GError **error) {
+  build->engine.heap = simulation->heap;
   if (!engine_open(&build->engine, simulation->device, build->program, error))
     return false;
   simulation_lap(simulation, CLSNN_COMPILE_SECONDS, since);

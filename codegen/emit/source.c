@@ -2,6 +2,7 @@
 
 #include "codegen/emit/step.h"
 #include "codegen/emit/tape.h"
+#include "codegen/emit/task.h"
 #include "codegen/synapses/learner.h"
 #include "codegen/synapses/sheaf.h"
 #include "lib/base/embedded.h"
@@ -56,12 +57,35 @@ static void emit_bundle_settings(GString *source, const Plan *plan) {
   define(source, "OWN_WEIGHTS", prevalence(weighted, forms[BUNDLE_ROWS]));
 }
 
-static void emit_settings(GString *source, const Plan *plan) {
-  const Target *target = &plan->target;
+/* What every kernel begins with, after its own settings. */
+static void emit_prelude(GString *source, const Target *target, unsigned group_size,
+                         bool has_heap) {
   define(source, "SINGLE", target->single_precision);
   define(source, "GPU", target->is_gpu);
   define(source, "HAS_FMA", target->has_fma);
-  define(source, "GROUP_SIZE", plan->program->group_size);
+  define(source, "GROUP_SIZE", group_size);
+  define(source, "HEAP", has_heap);
+  include(source, "protocol.cl");
+  include(source, "prelude.cl");
+  if (has_heap) {
+    define(source, "COPIES", sum_copies(target));
+    include(source, "heap.cl");
+  }
+}
+
+static void emit_maths(GString *source, unsigned width, bool has_heap) {
+  use_width(source, width);
+  include(source, "vectors.cl");
+  include(source, "random.cl");
+  include(source, "exponential.cl");
+  if (has_heap) {
+    include(source, "whole.cl");
+    include(source, "regions.cl");
+  }
+}
+
+static void emit_settings(GString *source, const Plan *plan) {
+  const Target *target = &plan->target;
   define(source, "SINGLE_STEPS", plan->program->launch.window == 1);
   define(source, "QUEUE_SIZE", plan->queue_size);
 
@@ -140,18 +164,15 @@ char *emit_source(const Plan *plan) {
   GString *source = g_string_new(NULL);
   emit_settings(source, plan);
   emit_bundle_settings(source, plan);
-  include(source, "protocol.cl");
-  include(source, "prelude.cl");
+  emit_prelude(source, &plan->target, plan->program->group_size, plan->graph->has_heap);
   include(source, "owner.cl");
   include(source, "inputs.cl");
   include(source, "bundles.cl");
   include(source, "lessons.cl");
   include(source, plan->target.is_gpu ? "exchange_gpu.cl" : "exchange_cpu.cl");
   for (unsigned width = 1;; width = plan->target.vector_width) {
-    use_width(source, width);
-    include(source, "random.cl");
+    emit_maths(source, width, plan->graph->has_heap);
     include(source, "lanes.cl");
-    include(source, "exponential.cl");
     if (plan->forests.count > 0)
       include(source, "solver.cl");
     if (width == plan->target.vector_width)
@@ -169,5 +190,21 @@ char *emit_source(const Plan *plan) {
     include(source, "rules.cl");
     include(source, "wiring.cl");
   }
+  return g_string_free(source, FALSE);
+}
+
+char *emit_task_source(const List *mechanisms, const Target *target, unsigned group_size) {
+  GString *source = g_string_new(NULL);
+  emit_prelude(source, target, group_size, true);
+  emit_maths(source, 1, true);
+  include(source, "worker.cl");
+  FOR_EACH (const Mechanism, mechanism, *mechanisms) {
+    define_suffix(source, "TASK", "_", mechanism_index);
+    define(source, "HAS_ITEMS", ((const List *)mechanism->handlers.items[0])->count > 0);
+    emit_task(source, target, mechanism);
+    include(source, "task.cl");
+  }
+  define_list(source, "EACH_TASK", mechanisms->count);
+  include(source, "work.cl");
   return g_string_free(source, FALSE);
 }

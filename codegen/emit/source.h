@@ -5,3 +5,6 @@
 
 /* The caller frees it. */
 char *emit_source(const Plan *plan);
+
+/* The kernel that runs tasks with these Mechanisms. */
+char *emit_task_source(const List *mechanisms, const Target *target, unsigned group_size);

@@ -1,51 +1,17 @@
 #include "codegen/emit/step.h"
 
+#include "codegen/emit/spelling.h"
 #include "codegen/emit/tape.h"
 #include "codegen/symbolic/algebra.h"
 
-#include <math.h>
-
 typedef struct {
-  GString *source;
+  Pen *pen;
   const Target *target;
   const Tape *tape;
-  Arena *arena;
-  int depth;
   const bool *needs; /* by id; set while only asking, which changes nothing */
 } Emitter;
 
-static const char *const spellings[] = {
-    [OP_ADD] = "+",         [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/",    [OP_LESS] = "<",
-    [OP_LESS_EQUAL] = "<=", [OP_EQUAL] = "==",   [OP_AND] = "&",       [OP_OR] = "|",
-    [OP_NOT] = "!",         [OP_EXP] = "exp",    [OP_EXPM1] = "expm1", [OP_EXPREL] = "exprel",
-    [OP_LINOID] = "linoid", [OP_LOG] = "log",    [OP_SQRT] = "sqrt",   [OP_SIN] = "sin",
-    [OP_COS] = "cos",       [OP_TAN] = "tan",    [OP_SINH] = "sinh",   [OP_COSH] = "cosh",
-    [OP_TANH] = "tanh",     [OP_ABS] = "fabs",   [OP_CEIL] = "ceil",   [OP_FLOOR] = "floor",
-    [OP_GAMMA] = "tgamma",  [OP_RESULT] = NULL,
-};
-
-#define TEXT(...) arena_printf(emitter->arena, __VA_ARGS__)
-
-G_GNUC_PRINTF(2, 3) static void line(Emitter *emitter, const char *format, ...) {
-  emitter->depth -= *format == '}';
-  g_string_append_printf(emitter->source, "%*s", 2 * emitter->depth, "");
-  va_list arguments;
-  va_start(arguments, format);
-  g_string_append_vprintf(emitter->source, format, arguments);
-  va_end(arguments);
-  emitter->depth += g_str_has_suffix(format, "{");
-  g_string_append_c(emitter->source, '\n');
-}
-
-static const char *literal(const Emitter *emitter, double value) {
-  const bool single = emitter->target->single_precision;
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  value = single ? (float)value : value;
-  if (!isfinite(value))
-    return isnan(value) ? "R(NAN)" : value > 0 ? "R(INFINITY)" : "R(-INFINITY)";
-  return TEXT("R(%s%s)", g_ascii_formatd(digits, sizeof digits, single ? "%.8e" : "%.16e", value),
-              single ? "f" : "");
-}
+#define TEXT(...) arena_printf(emitter->pen->arena, __VA_ARGS__)
 
 /* Where the row that `scope` is at begins in an array. */
 static const char *address(const Emitter *emitter, unsigned scope, ArrayKind kind,
@@ -65,21 +31,25 @@ static const char *field(const Emitter *emitter, unsigned scope, unsigned slot) 
               section_fields(section), slot);
 }
 
+static const char *unpacked(const Emitter *emitter, const Expr *expr, const char *stored) {
+  return expr->is_integer ? TEXT("UNPACKED(%s)", stored) : stored;
+}
+
 static const char *name(const Emitter *emitter, const Expr *expr) {
   expr = unheld(expr);
   if (expr->op == OP_LITERAL)
-    return literal(emitter, expr->value);
+    return spell_literal(emitter->pen, expr);
   if (expr->op == OP_RESULT)
     return name(emitter, expr->operand[0]);
   if (!expr_is_static(expr))
     return TEXT("v%u", expr->id);
   const unsigned slot = emitter->tape->nodes[expr->id].slot;
   const char *value =
-      expr->op == OP_TRUTH ? literal(emitter, expr->value)
+      expr->op == OP_TRUTH ? spell_literal(emitter->pen, expr)
       : expr->level == LEVEL_SHARED
           ? TEXT("CONSTANT(%u)", slot)
           : field(emitter, expr->scope, emitter->tape->sections[expr->scope].states.count + slot);
-  return op_is_condition(expr->op) ? TEXT("(%s != 0)", value) : value;
+  return op_is_condition(expr->op) ? TEXT("(%s != 0)", value) : unpacked(emitter, expr, value);
 }
 
 /* NULL for a symbol that is no value of its own. */
@@ -88,7 +58,9 @@ static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
   const Table *table = symbol->table;
   switch (symbol->kind) {
   case SYMBOL_STEP: return "R((real)clock.step)";
-  case SYMBOL_STATE: return field(emitter, leaf->scope, emitter->tape->nodes[leaf->id].slot);
+  case SYMBOL_STATE:
+    return unpacked(emitter, leaf,
+                    field(emitter, leaf->scope, emitter->tape->nodes[leaf->id].slot));
   case SYMBOL_SOLVED: return "cell->solved";
   case SYMBOL_INPUT:
     if (emitter->needs)
@@ -115,36 +87,33 @@ static const char *sum(const Emitter *emitter, const Expr *a, const Expr *b) {
   return TEXT("%s + %s", name(emitter, a), name(emitter, b));
 }
 
+static const char *elements_at(const Emitter *emitter, const Expr *element) {
+  return address(emitter, element->scope, ARRAY_ELEMENTS,
+                 symbol_of(emitter->tape->routine, element)->table, 0);
+}
+
 static const char *value_of(const Emitter *emitter, const Expr *expr) {
   const Expr *const *x = expr->operand;
   switch (expr->op) {
   case OP_VARIABLE: return symbol_value(emitter, expr);
   case OP_RANDOM:
-    return TEXT("RANDOM(%s, %u, %s)",
-                address(emitter, x[0]->scope, ARRAY_ELEMENTS,
-                        symbol_of(emitter->tape->routine, x[0])->table, 0),
-                expr->index, name(emitter, x[1]));
+    return TEXT("RANDOM(%s, %u, %s)", elements_at(emitter, x[0]), expr->index, name(emitter, x[1]));
+  case OP_KEY: return TEXT("KEY_OF(%s)", elements_at(emitter, x[0]));
+  case OP_STEP: return "W(clock.step)";
   case OP_TIMETABLE: return TEXT("TIMETABLE(%s)", name(emitter, x[0]));
   case OP_ADD: return sum(emitter, x[0], x[1]);
-  case OP_POWER: return TEXT("V(own_pow)(%s, %s)", name(emitter, x[0]), name(emitter, x[1]));
-  case OP_SELECT:
-    return TEXT("%s ? %s : %s", name(emitter, x[0]), name(emitter, x[1]), name(emitter, x[2]));
   default: break;
   }
-  if (x[1])
-    return TEXT("%s %s %s", name(emitter, x[0]), spellings[expr->op], name(emitter, x[1]));
-  return TEXT(op_is_exponential(expr->op) || expr->op == OP_LOG ? "V(own_%s)(%s)" : "%s(%s)",
-              spellings[expr->op], name(emitter, x[0]));
-}
-
-static const char *type_of(const Expr *expr) {
-  return op_is_condition(expr->op) ? "vmask" : "vreal";
+  const char *operands[3] = {0};
+  for (int i = 0; i < 3 && x[i]; i++)
+    operands[i] = name(emitter, x[i]);
+  return spell_operation(emitter->pen, expr, operands);
 }
 
 static void emit_value(Emitter *emitter, const Expr *expr) {
   const char *value = value_of(emitter, expr);
   if (value)
-    line(emitter, "const %s v%u = %s;", type_of(expr), expr->id, value);
+    line(emitter->pen, "const %s v%u = %s;", type_of(expr), expr->id, value);
 }
 
 /* Emits the exponentials that start at `items` as one vector, and returns how many it took. */
@@ -162,15 +131,15 @@ static unsigned emit_pack(Emitter *emitter, Item *const *items, unsigned availab
   for (unsigned i = 0; i < width; i++)
     g_string_append_printf(lanes, "%s%s", i ? ", " : "",
                            i < count ? name(emitter, items[i]->expr->operand[0]) : "R(1)");
-  line(emitter, "const WIDE(real) pack%u = (WIDE(real))(%s);", pack, lanes->str);
+  line(emitter->pen, "const WIDE(real) pack%u = (WIDE(real))(%s);", pack, lanes->str);
   bool is_done[OP_LINOID + 1] = {false};
   for (unsigned i = 0; i < count; i++) {
-    const char *function = spellings[items[i]->expr->op];
+    const char *function = op_spelling(items[i]->expr->op);
     if (!is_done[items[i]->expr->op])
-      line(emitter, "const WIDE(real) %s%u = WIDE(own_%s)(pack%u);", function, pack, function,
+      line(emitter->pen, "const WIDE(real) %s%u = WIDE(own_%s)(pack%u);", function, pack, function,
            pack);
     is_done[items[i]->expr->op] = true;
-    line(emitter, "const vreal v%u = %s%u.s%x;", items[i]->expr->id, function, pack, i);
+    line(emitter->pen, "const vreal v%u = %s%u.s%x;", items[i]->expr->id, function, pack, i);
   }
   return count;
 }
@@ -189,7 +158,7 @@ static void emit_checks(Emitter *emitter, const Scope *scope, unsigned first, un
     table = effect->table;
   }
   if (table)
-    line(emitter, "CHECK(%s, %s, %sR(-1));", total->str,
+    line(emitter->pen, "CHECK(%s, %s, %sR(-1));", total->str,
          address(emitter, scope->id, ARRAY_ELEMENTS, table, 0), culprit->str);
 }
 
@@ -197,19 +166,26 @@ static void emit_effect(Emitter *emitter, const Scope *scope, const Effect *effe
   const Tape *tape = emitter->tape;
   const char *value = effect->value ? name(emitter, effect->value) : "R(1)";
   if (effect->kind == EFFECT_RECORD && scope->id == 0)
-    line(emitter, "RECORD(cell->column[%d], %s);", list_find(&tape->columns, effect), value);
+    line(emitter->pen, "RECORD(cell->column[%d], %s);", list_find(&tape->columns, effect), value);
   else if (effect->kind == EFFECT_RECORD)
-    line(emitter, "RECORD(self->words[at[%u] + row], %s);",
+    line(emitter->pen, "RECORD(self->words[at[%u] + row], %s);",
          tape_array(tape, ARRAY_COLUMNS, effect->table, effect->index)->number, value);
   else if (effect->kind == EFFECT_PUBLISH)
-    line(emitter, "PUBLISH(%s, %s);",
+    line(emitter->pen, "PUBLISH(%s, %s);",
          address(emitter, scope->id, ARRAY_PUBLISHED, effect->table, effect->index), value);
   else if (effect->kind == EFFECT_REMEMBER)
-    line(emitter, "REMEMBER(%s, %s);",
+    line(emitter->pen, "REMEMBER(%s, %s);",
          address(emitter, scope->id, ARRAY_INPUTS, effect->table, effect->index), value);
   else if (effect->kind == EFFECT_EMIT)
-    line(emitter, "EMIT(%s, %s, %s);", name(emitter, effect->condition),
+    line(emitter->pen, "EMIT(%s, %s, %s);", name(emitter, effect->condition),
          address(emitter, scope->id, ARRAY_SOURCES, effect->table, effect->index), value);
+  else if (effect->kind == EFFECT_STORE)
+    line(emitter->pen, "%s;",
+         spell_access(emitter->pen, "store", effect->place,
+                      (const char *[]){name(emitter, effect->place->operand[0]),
+                                       name(emitter, effect->place->operand[1]),
+                                       name(emitter, effect->condition)},
+                      value));
 }
 
 static void emit_effects(Emitter *emitter, const Scope *scope) {
@@ -256,14 +232,14 @@ static unsigned emit_guarded(Emitter *emitter, Item *const *items, unsigned avai
     if (cost < LEAST_SKIPPED)
       emit_value(emitter, exprs[i]);
     else
-      line(emitter, "%s v%u = 0;", type_of(exprs[i]), exprs[i]->id);
+      line(emitter->pen, "%s v%u = 0;", type_of(exprs[i]), exprs[i]->id);
   }
   if (cost < LEAST_SKIPPED)
     return count;
-  line(emitter, "if (ANY(%s%s)) {", guard.value ? "" : "!", name(emitter, guard.condition));
+  line(emitter->pen, "if (ANY(%s%s)) {", guard.value ? "" : "!", name(emitter, guard.condition));
   for (unsigned i = 0; i < run->len; i++)
-    line(emitter, "v%u = %s;", exprs[i]->id, value_of(emitter, exprs[i]));
-  line(emitter, "}");
+    line(emitter->pen, "v%u = %s;", exprs[i]->id, value_of(emitter, exprs[i]));
+  line(emitter->pen, "}");
   return count;
 }
 
@@ -291,17 +267,17 @@ static void emit_round(Emitter *emitter, const Section *section) {
   const Scope *scope = section->scope;
   emit_items(emitter, section, 0, section->test_at);
   if (scope->condition)
-    line(emitter, "if (!ANY(%s)) break;", name(emitter, scope->condition));
+    line(emitter->pen, "if (!ANY(%s)) break;", name(emitter, scope->condition));
   emit_items(emitter, section, section->test_at, section->items.count);
   if (!emitter->needs)
     emit_effects(emitter, scope);
   FOR_EACH (const Expr, result, section->results)
     if (result->op != OP_RESULT && is_needed(emitter, result))
-      line(emitter, "v%u %s= %s;", result->id, result->op == OP_SUM ? "+" : "*",
+      line(emitter->pen, "v%u %s= %s;", result->id, result->op == OP_SUM ? "+" : "*",
            name(emitter, result->operand[0]));
   FOR_EACH (const Symbol, state, section->states)
     if (scope->condition ? is_needed(emitter, state->leaf) : !emitter->needs)
-      line(emitter, "%s = %s;",
+      line(emitter->pen, !scope->condition && state->is_integer ? "%s = PACKED(%s);" : "%s = %s;",
            scope->condition ? name(emitter, state->leaf) : field(emitter, scope->id, state_index),
            name(emitter, state->next));
 }
@@ -311,42 +287,45 @@ static void emit_loop(Emitter *emitter, const Section *section) {
   if (scope->condition) {
     FOR_EACH (const Symbol, carried, section->states)
       if (is_needed(emitter, carried->leaf))
-        line(emitter, "vreal v%u = %s;", carried->leaf->id, name(emitter, carried->initial));
-    line(emitter, "for (;;) {");
+        line(emitter->pen, "%s v%u = %s;", type_of(carried->leaf), carried->leaf->id,
+             name(emitter, carried->initial));
+    line(emitter->pen, "for (;;) {");
   } else {
     FOR_EACH (const Expr, result, section->results)
-      line(emitter, "vreal v%u = R(%d);", result->id, result->op == OP_PRODUCT);
-    line(emitter, "EACH_ROW(at[%u]) {",
+      line(emitter->pen, "vreal v%u = R(%d);", result->id, result->op == OP_PRODUCT);
+    line(emitter->pen, "EACH_ROW(at[%u]) {",
          tape_array(emitter->tape, ARRAY_ROWS, scope->table, 0)->number);
   }
   emit_round(emitter, section);
-  line(emitter, "}");
+  line(emitter->pen, "}");
 }
 
 void emit_step(GString *source, const Target *target, const Tape *tape) {
   g_autoptr(Arena) arena = arena_new();
-  Emitter emitter = {source, target, tape, arena, 0, NULL};
-  line(&emitter, "TAKE_INPUTS {");
+  Pen pen = {source, arena, target->single_precision, 0};
+  Emitter emitter = {&pen, target, tape, NULL};
+  line(&pen, "TAKE_INPUTS {");
   FOR_EACH (const Array, array, tape->arrays)
     if (array->kind == ARRAY_INPUTS && array->table->is_inline)
-      line(&emitter, "cell->input[%u] = is_there ? TAKE(%s) : (V_SUM)(0);", array->number,
+      line(&pen, "cell->input[%u] = is_there ? TAKE(%s) : (V_SUM)(0);", array->number,
            address(&emitter, 0, ARRAY_INPUTS, array->table, array->index));
-  line(&emitter, "}");
-  line(&emitter, "STEP {");
+  line(&pen, "}");
+  line(&pen, "STEP {");
   emit_round(&emitter, tape->sections);
-  line(&emitter, "}");
+  line(&pen, "}");
 }
 
 void emit_ask(GString *source, const Target *target, const Tape *tape) {
   g_autoptr(Arena) arena = arena_new();
   const Expr *const *drive = tape->routine->drive;
   bool *needs = ARENA_NEW(arena, bool, expr_pool_size(tape->routine->pool));
-  Emitter emitter = {source, target, tape, arena, 0, needs};
+  Pen pen = {source, arena, target->single_precision, 0};
+  Emitter emitter = {&pen, target, tape, needs};
   tape_mark_needs(tape, drive[0], needs);
   tape_mark_needs(tape, drive[1], needs);
-  line(&emitter, "ASK {");
+  line(&pen, "ASK {");
   emit_round(&emitter, tape->sections);
   for (int i = 0; i < 2 && drive[i]; i++)
-    line(&emitter, "cell->drive[%d] = %s;", i, name(&emitter, drive[i]));
-  line(&emitter, "}");
+    line(&pen, "cell->drive[%d] = %s;", i, name(&emitter, drive[i]));
+  line(&pen, "}");
 }

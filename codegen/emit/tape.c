@@ -83,6 +83,8 @@ static void mark(Tape *tape, const Expr *expr) {
 static void mark_effect(Tape *tape, const Scope *scope, const Effect *effect) {
   mark_root(tape, effect->value);
   mark_root(tape, effect->condition);
+  for (int i = 0; effect->place && i < 2; i++)
+    mark_root(tape, effect->place->operand[i]);
   if (effect->kind == EFFECT_CHECK)
     need_array(tape, ARRAY_ELEMENTS, effect->table, 0);
   else if (effect->kind == EFFECT_PUBLISH)
@@ -150,6 +152,8 @@ static void place_section(Tape *tape, Section *section) {
   FOR_EACH (const Effect, effect, scope->effects) {
     place(tape, effect->value);
     place(tape, effect->condition);
+    for (int i = 0; effect->place && i < 2; i++)
+      place(tape, effect->place->operand[i]);
   }
   if (scope->id > 0)
     add_item(tape, scope->parent,

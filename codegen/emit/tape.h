@@ -99,7 +99,7 @@ static inline bool op_is_exponential(Op op) {
 
 /* Whether it pays to skip the operation when no lane needs it. */
 static inline bool op_is_slow(Op op) {
-  return op == OP_RANDOM || op == OP_POWER || op == OP_LOG || op == OP_GAMMA ||
+  return op == OP_RANDOM || op == OP_KEY || op == OP_POWER || op == OP_LOG || op == OP_GAMMA ||
          (op >= OP_SIN && op <= OP_TANH);
 }
 

@@ -66,6 +66,34 @@ void live_set(const Plan *plan, const Pick *pick, uint32_t step, Values values) 
                 values.items[i * values.stride]);
 }
 
+void live_mirror_span(const Plan *plan, const Mirror *mirror, size_t *first, size_t *end) {
+  const Seat seat = plan_seat(plan, mirror->group, 0);
+  const Table *table = plan_table(plan, seat);
+  const unsigned slot = (unsigned)live_slot(table, mirror->variable);
+  *first = live_field(table, seat.position, slot);
+  *end = live_field(table, seat.position + mirror->group->count - 1, slot) + 1;
+}
+
+void live_mirror(const Plan *plan, const Mirror *mirror, double *values, uint32_t count,
+                 bool to_cells) {
+  const Seat seat = plan_seat(plan, mirror->group, 0);
+  const Table *table = plan_table(plan, seat);
+  const unsigned lanes = table->kind->lanes;
+  const size_t other_fields = (size_t)lanes * (section_fields(table->kind->tape->sections) - 1);
+  const bool is_single = plan->target.single_precision;
+  const bool is_integer = mechanism_variable(table->mechanism, mirror->variable)->is_integer;
+  void *reals = plan->program->buffers[BUFFER_REALS].data;
+  size_t at = live_field(table, seat.position, live_slot(table, mirror->variable));
+  for (uint32_t i = 0; i < mirror->group->count; i++) {
+    double *value = &values[i / mirror->repeat % count];
+    if (to_cells)
+      number_put(reals, at, is_single, is_integer, *value);
+    else
+      *value = number_at(reals, at, is_single, is_integer);
+    at += 1 + ((seat.position + i + 1) % lanes == 0 ? other_fields : 0);
+  }
+}
+
 static void replace_starts(const Plan *plan) {
   FOR_EACH (Group, group, plan->graph->groups)
     for (unsigned i = 0; group->changes && i < group->mechanism->variables.count; i++)

@@ -25,6 +25,12 @@ bool live_learns(const Plan *plan, const Group *group);
 void live_get(const Plan *plan, const Pick *pick, uint32_t step, double *values);
 void live_set(const Plan *plan, const Pick *pick, uint32_t step, Values values);
 
+/* The stretch of the reals that holds a mirror, and the copying between that and the `count` values
+ * of its region. */
+void live_mirror_span(const Plan *plan, const Mirror *mirror, size_t *first, size_t *end);
+void live_mirror(const Plan *plan, const Mirror *mirror, double *values, uint32_t count,
+                 bool to_cells);
+
 /* Gives `plan` the state and the events on their way that `former` has on the host. */
 bool live_carry(const Plan *plan, const Plan *former, GError **error);
 

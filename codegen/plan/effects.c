@@ -52,7 +52,8 @@ static void add_effects(const Lowered *lowered) {
     Effect effect = {EFFECT_KEEP, .index = variable_index, .value = state ? state->leaf : NULL};
     if (state)
       add_effect(lowered, effect);
-    if (state && (table->kind->is_cable || needs_check(variable, state->next)))
+    if (state && !table->mechanism->is_verbatim &&
+        (table->kind->is_cable || needs_check(variable, state->next)))
       add_effect(lowered, (Effect){EFFECT_CHECK, .index = variable_index, .value = state->next});
     effect.value = lowered->step.values[variable_index];
     effect.initial = lowered->start.values[variable_index];
@@ -66,6 +67,8 @@ static void add_effects(const Lowered *lowered) {
   for (unsigned port = 0; port < table->mechanism->outputs; port++)
     if (usage->is_heard[port])
       add_emission(lowered, port);
+  FOR_EACH (const Effect, store, *lowered->step.stores)
+    add_effect(lowered, *store);
 }
 
 static void add_history(const Lowered *cell, const Lowered *synapses) {

@@ -172,6 +172,7 @@ void plan_mailboxes(Plan *plan) {
   launch->mailbox_size = ((plan->has_events ? worst : 0) / 16 + 1) * 16;
   launch->log_size =
       worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / MAX(launch->owners, 1));
+  program->lockstep = plan->graph->is_lockstep ? MAX(launch->log_size / MAX(sources, 1), 1) : 0;
   plan->queue_size = LEAST_QUEUE;
   if (plan->target.is_gpu)
     share_local_memory(plan);

@@ -2,13 +2,17 @@
 
 #include "codegen/symbolic/algebra.h"
 #include "codegen/synapses/learner.h"
+#include "lib/graph/primitive.h"
 
 #include <string.h>
 
 static const Expr *add_symbol(Routine *routine, const Lowered *lowered, SymbolKind kind,
                               unsigned index, Level level) {
-  return routine_symbol(routine, (Symbol){kind, lowered->table, .index = index}, level,
-                        lowered->scope->id)
+  const bool is_integer =
+      kind == SYMBOL_PARAMETER && mechanism_variable(lowered->table->mechanism, index)->is_integer;
+  return routine_symbol(routine,
+                        (Symbol){kind, lowered->table, .index = index, .is_integer = is_integer},
+                        level, lowered->scope->id)
       ->leaf;
 }
 
@@ -50,7 +54,7 @@ static void declare(Routine *routine, Lowered *lowered, const Table *table, Scop
     if (table->listens[port])
       lowered->inputs[port] = make_multiply(
           pool, scale, add_symbol(routine, lowered, SYMBOL_INPUT, port, LEVEL_DYNAMIC));
-  if (table->has_gaps)
+  if (table->has_gaps || mechanism->is_verbatim)
     lowered->present = make_op(pool, OP_LESS, expr_literal(pool, 0),
                                add_symbol(routine, lowered, SYMBOL_PRESENT, 0, LEVEL_VARYING));
   lowered->entry =
@@ -59,7 +63,8 @@ static void declare(Routine *routine, Lowered *lowered, const Table *table, Scop
               table->usage->storage,
               .scope = scope->id,
               .element = add_symbol(routine, lowered, SYMBOL_ELEMENT, 0, LEVEL_DYNAMIC),
-              .iteration = expr_literal(pool, 0)};
+              .iteration = expr_literal(pool, 0),
+              .path = lowered->present};
 }
 
 /* A frame that has what is given, and 0 for all else. */
@@ -74,9 +79,13 @@ static Frame open_frame(const Lowered *lowered, const Frame *host, const Expr *s
   for (unsigned i = 0; i < frame_size(frame.mechanism); i++)
     frame.values[i] =
         i < frame.mechanism->variables.count && lowered->given[i] ? lowered->given[i] : zero;
-  FOR_EACH (const Variable, variable, frame.mechanism->variables)
+  frame.stores = ARENA_NEW(frame.routine->arena, List, 1);
+  FOR_EACH (const Variable, variable, frame.mechanism->variables) {
     if (variable->role == ROLE_HOST && host)
       frame.values[variable_index] = host->values[lowered->binding->links[variable_index]];
+    if (variable->is_integer && !lowered->given[variable_index])
+      frame.values[variable_index] = expr_whole(frame.routine->pool, 0);
+  }
   return frame;
 }
 
@@ -178,7 +187,8 @@ static bool find_state(Lowered *lowered, const Frame *after) {
       continue;
     const Symbol state = {SYMBOL_STATE, lowered->table, i,
                           .initial =
-                              to_stored(routine, after->storage[i], lowered->start.step, start)};
+                              to_stored(routine, after->storage[i], lowered->start.step, start),
+                          .is_integer = start->is_integer};
     lowered->states[i] = routine_symbol(routine, state, LEVEL_DYNAMIC, lowered->scope->id);
     found = true;
   }

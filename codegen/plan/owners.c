@@ -23,7 +23,7 @@ enum {
 };
 
 static bool is_coupled(const Plan *plan) {
-  return plan->has_events || plan->has_peers;
+  return plan->has_events || plan->has_peers || plan->graph->is_lockstep;
 }
 
 Tile *plan_add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
@@ -303,7 +303,7 @@ static void share_among_groups(Plan *plan, Dealer *dealer) {
 static Schedule schedule_for(const Plan *plan) {
   const Target *target = &plan->target;
   const uint32_t owners = plan->program->launch.owners;
-  if (target->tuning.plain_launches)
+  if (target->tuning.plain_launches || plan->graph->is_lockstep)
     return SCHEDULE_PLAIN;
   if (!is_coupled(plan) || owners == 1)
     return SCHEDULE_FREE;

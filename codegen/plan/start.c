@@ -3,6 +3,7 @@
 #include "codegen/plan/host_random.h"
 #include "codegen/synapses/learner.h"
 #include "codegen/synapses/synapse.h"
+#include "lib/graph/primitive.h"
 
 typedef struct {
   double value;
@@ -104,7 +105,8 @@ static double evaluate_afresh(Evaluator *evaluator, const Expr *expr) {
     return random_for(plan, (uint32_t)operand[0], expr->index);
   if (expr->op == OP_TIMETABLE)
     return timetable_entry(plan->graph, (size_t)operand[0]);
-  return op_apply(expr->op, operand);
+  const Table *cells = evaluator->kind->tape->sections->scope->table;
+  return expr_apply(expr, operand, plan->target.single_precision && cells->mechanism->is_verbatim);
 }
 
 static double evaluate(Evaluator *evaluator, const Expr *expr) {
@@ -119,19 +121,23 @@ static double evaluate(Evaluator *evaluator, const Expr *expr) {
   return memo->value;
 }
 
+static void fill(Evaluator *evaluator, size_t at, const Expr *expr) {
+  const Program *program = evaluator->plan->program;
+  number_put(program->buffers[BUFFER_REALS].data, at, program->single_precision, expr->is_integer,
+             evaluate(evaluator, expr));
+}
+
 static void fill_position(Evaluator *evaluator, const Section *section, uint32_t position) {
   const Program *program = evaluator->plan->program;
   const Tape *tape = evaluator->kind->tape;
   const unsigned lanes = evaluator->kind->lanes;
   const size_t at = fields_at(evaluator->kind, section, position);
   FOR_EACH (const Expr, fixed, section->fixed)
-    program_set_real(program, at + (size_t)(section->states.count + fixed_index) * lanes,
-                     evaluate(evaluator, fixed));
+    fill(evaluator, at + (size_t)(section->states.count + fixed_index) * lanes, fixed);
   if (evaluator->keeps_state)
     return;
   FOR_EACH (const Symbol, state, section->states)
-    program_set_real(program, at + (size_t)state_index * lanes,
-                     evaluate(evaluator, state->initial));
+    fill(evaluator, at + (size_t)state_index * lanes, state->initial);
   FOR_EACH (const Effect, effect, section->scope->effects)
     if (effect->kind == EFFECT_PUBLISH)
       program_set_real(program,
@@ -147,10 +153,10 @@ static void fill_cell(Evaluator *evaluator) {
   const uint32_t constants = *block_words(evaluator->plan, kind, block);
   if (block == 0 || constants != *block_words(evaluator->plan, kind, block - 1))
     FOR_EACH (const Expr, constant, tape->constants)
-      program_set_real(evaluator->plan->program,
-                       constants + constant_index * constant_lanes(kind) +
-                           evaluator->cell % constant_lanes(kind),
-                       evaluate(evaluator, constant));
+      fill(evaluator,
+           constants + constant_index * constant_lanes(kind) +
+               evaluator->cell % constant_lanes(kind),
+           constant);
   fill_position(evaluator, tape->sections, evaluator->cell);
   FOR_EACH (const Array, rows, tape->arrays) {
     if (rows->kind != ARRAY_ROWS)

@@ -4,6 +4,7 @@
 #include "codegen/symbolic/integrate.h"
 #include "codegen/symbolic/kinetics.h"
 #include "codegen/symbolic/poisson.h"
+#include "codegen/symbolic/verbatim.h"
 
 Frame frame_fork(const Frame *frame) {
   Frame fork = *frame;
@@ -42,6 +43,8 @@ const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   const Expr *operand[3] = {0};
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operand[i] = frame_evaluate(frame, expr->operand[i]);
+  if (frame->mechanism->is_verbatim)
+    return verbatim_value(frame, expr, operand);
   switch (expr->op) {
   case OP_LITERAL: return expr_literal(pool, expr->value);
   case OP_VARIABLE: return frame->values[expr->index];
@@ -72,6 +75,8 @@ const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
 static void run_branches(Frame *frame, const Statement *statement) {
   const Expr *condition = frame_evaluate(frame, statement->value);
   Frame taken = frame_fork(frame), other = frame_fork(frame);
+  verbatim_enter(&taken, condition);
+  verbatim_enter(&other, make_op(frame->routine->pool, OP_NOT, condition, NULL));
   frame_run(&taken, &statement->body);
   frame_run(&other, &statement->otherwise);
   for (unsigned i = 0; i < frame_size(frame->mechanism); i++)
@@ -141,6 +146,7 @@ static void run_loop(Frame *frame, const List *block, const Expr *test, const Ex
   load_targets(&inner, targets, carried);
   const Expr *condition =
       test ? frame_evaluate(&inner, test) : make_op(pool, OP_LESS, carried[last], count);
+  condition = verbatim_enter(&inner, condition);
   frame_run(&inner, block);
   store_targets(&inner, targets, next);
   next[last] = make_add(pool, carried[last], expr_literal(pool, 1));
@@ -181,6 +187,7 @@ void frame_run(Frame *frame, const List *block) {
       frame_repeat(frame, &statement->body,
                    make_op(pool, OP_FLOOR, frame_evaluate(frame, statement->value), NULL));
       break;
+    case STATEMENT_STORE: verbatim_store(frame, statement); break;
     case STATEMENT_KINETICS: kinetics_run(frame, statement); break;
     default: integrate(frame, statement); break;
     }

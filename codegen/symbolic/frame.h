@@ -19,6 +19,9 @@ typedef struct {
   const Expr **values; /* the variables, then the number of events sent from each port */
   const Expr **jumps;  /* by variable: what is added when it is integrated; may be NULL */
   List flows;          /* Flow */
+  /* Of a verbatim mechanism: where the statement at hand is reached, and the Effects so far. */
+  const Expr *path;
+  List *stores;
 } Frame;
 
 static inline unsigned frame_size(const Mechanism *mechanism) {

@@ -15,7 +15,8 @@ Routine *routine_new(Arena *arena, bool single_precision) {
 Symbol *routine_symbol(Routine *routine, Symbol symbol, Level level, unsigned scope) {
   symbol.leaf =
       expr_intern(routine->pool, (Expr){OP_VARIABLE, routine->symbols.count, .level = level,
-                                        .scope = level == LEVEL_SHARED ? 0 : scope});
+                                        .scope = level == LEVEL_SHARED ? 0 : scope,
+                                        .is_integer = symbol.is_integer});
   Symbol *added = arena_copy(routine->arena, &symbol, sizeof symbol);
   list_add(routine->arena, &routine->symbols, added);
   return added;
@@ -37,7 +38,9 @@ const Expr *routine_reduce(Routine *routine, Op op, unsigned scope, const Expr *
 Scope *loop_begin(Routine *routine, unsigned parent, const Expr **values, unsigned count) {
   Scope *loop = routine_scope(routine, parent, NULL);
   for (unsigned i = 0; i < count; i++)
-    values[i] = routine_symbol(routine, (Symbol){SYMBOL_CARRIED, .initial = values[i]},
+    values[i] = routine_symbol(routine,
+                               (Symbol){SYMBOL_CARRIED, .initial = values[i],
+                                        .is_integer = values[i]->is_integer},
                                LEVEL_DYNAMIC, loop->id)
                     ->leaf;
   return loop;
@@ -49,7 +52,8 @@ void loop_end(Routine *routine, Scope *loop, const Expr *condition, const Expr *
   for (unsigned i = 0; i < count; i++) {
     /* A vector goes on until its last lane is done. */
     symbol_of(routine, values[i])->next = make_select(routine->pool, condition, next[i], values[i]);
-    values[i] = expr_intern(
-        routine->pool, (Expr){OP_RESULT, loop->id, .operand = {values[i]}, .scope = loop->parent});
+    values[i] = expr_intern(routine->pool,
+                            (Expr){OP_RESULT, loop->id, .operand = {values[i]},
+                                   .scope = loop->parent, .is_integer = values[i]->is_integer});
   }
 }

@@ -28,6 +28,7 @@ typedef struct {
   unsigned index;
   const Expr *leaf;
   const Expr *initial, *next; /* of state and carried variables */
+  bool is_integer;
 } Symbol;
 
 typedef enum {
@@ -37,13 +38,14 @@ typedef enum {
   EFFECT_PUBLISH,  /* peers read the variable `index` */
   EFFECT_REMEMBER, /* the cell fires `value` times, for the learners on the port `index` */
   EFFECT_EMIT,     /* the port `index` fires where `condition` holds, `value` times or else once */
+  EFFECT_STORE,    /* `value` goes to `place`, where `condition` holds */
 } EffectKind;
 
 typedef struct {
   EffectKind kind;
   const Table *table;
   unsigned index;
-  const Expr *value, *initial, *condition;
+  const Expr *value, *initial, *condition, *place;
 } Effect;
 
 /* The cell itself (scope 0), a loop over the rows of a table, or a loop on a condition. */

@@ -81,12 +81,15 @@ static double unit_of(const Routine *routine, Dimension dimension) {
 const Expr *from_stored(Routine *routine, Storage storage, const Expr *step, const Expr *stored) {
   ExprPool *pool = routine->pool;
   if (!dimension_equal(storage.dimension, DIMENSION_TIME))
-    return make_scaled(pool, unit_of(routine, storage.dimension), stored);
+    return stored->is_integer ? stored
+                              : make_scaled(pool, unit_of(routine, storage.dimension), stored);
   const Expr *time = make_multiply(pool, routine->dt, stored);
   return storage.is_instant ? make_add(pool, make_multiply(pool, routine->dt, step), time) : time;
 }
 
 const Expr *to_stored(Routine *routine, Storage storage, const Expr *step, const Expr *value) {
+  if (value->is_integer)
+    return value;
   if (!dimension_equal(storage.dimension, DIMENSION_TIME))
     return make_scaled(routine->pool, 1 / unit_of(routine, storage.dimension), unheld(value));
   Steps steps = in_steps(routine, value);

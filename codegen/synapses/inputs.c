@@ -156,7 +156,7 @@ bool plan_inputs(Plan *plan, GError **error) {
   plan->synapse_count = survey.count;
   Launch *launch = &plan->program->launch;
   launch->slots = survey.longest;
-  launch->window = plan->has_peers || plan->learners.count > 0 ? 1
+  launch->window = plan->has_peers || plan->learners.count > 0 || plan->graph->is_lockstep ? 1
                    : plan->has_events ? MIN(survey.shortest, survey.longest)
                                       : NONE;
   launch->count_shift = LEAST_COUNT_SHIFT;

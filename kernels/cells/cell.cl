@@ -24,6 +24,9 @@
 #define TIMETABLE(index) V(gather)(self->reals + self->launch.timetable, V(convert_uint)(index))
 #define RANDOM(index, draw, round)                                                                 \
   V(random_for)(self, AT(uint, self->words, index), clock.step, draw, V(convert_uint)(round))
+#define KEY_OF(index)                                                                              \
+  V(key)                                                                                           \
+  (AT(uint, self->words, index), clock.step, 0, 0, self->launch.seed_low, self->launch.seed_high)
 #define RECORD(column, value)                                                                      \
   if ((column) != NONE && clock.row != NONE)                                                       \
   AT(real, self->traces, clock.row + (column)) = (value)

@@ -1,15 +1,5 @@
 /* The ring of inputs, which has a slot for each step of delay. */
 
-/* Two halves and a carry need no 64-bit atomics. */
-#define ADD_IN_HALVES(space, input, amount)                                                        \
-  do {                                                                                             \
-    space uint *halves = (space uint *)(input);                                                    \
-    const uint low = (uint)(amount), before = atomic_add(halves, low);                             \
-    const uint high = (uint)((amount) >> 32) + (before + low < low);                               \
-    if (high)                                                                                      \
-      atomic_add(halves + 1, high);                                                                \
-  } while (false)
-
 /* All that adding takes. As a copy, it need not be read again after each addition. */
 typedef struct {
   RING_SPACE sum *ring;

@@ -46,9 +46,9 @@ INLINE void KIND(fetch)(const Owner *self, const Synapses *synapses, uint first,
 
 INLINE void KIND(put_back)(const Synapses *synapses, uint first, uint lanes,
                            const KIND(Pupils) * pupils) {
-  V(store_ints)(KIND(stored_last)(synapses, first), pupils->last, lanes);
-  EACH_STATE V(store_reals)(KIND(stored)(synapses, first, 1 + i - LEARNER_GIVEN),
-                            pupils->cell.field[i], lanes);
+  V(save_ints)(KIND(stored_last)(synapses, first), pupils->last, lanes);
+  EACH_STATE V(save_reals)(KIND(stored)(synapses, first, 1 + i - LEARNER_GIVEN),
+                           pupils->cell.field[i], lanes);
 }
 
 /* Has the lanes that are `chosen` handle an event before `step`. Returns their answers. */

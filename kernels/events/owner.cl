@@ -26,6 +26,9 @@ typedef struct {
   global real *traces;
   global Fault *fault;
   local Group *group;
+#if HEAP
+  Heap heap;
+#endif
   Launch launch;
   uint id, input_count, sources;
   uint step, previous_step, turn, logged;

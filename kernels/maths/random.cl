@@ -36,3 +36,12 @@ RARE V_REAL V(uniform)(V(uint) element, uint step, uint draw, V(uint) round, KEY
   return (TO_REAL(counter[0]) * 0x1p20 + TO_REAL(counter[1] >> 12) + 0.5) * 0x1p-52;
 #endif
 }
+
+#if HEAP
+RARE V(uint)
+    V(key)(V(uint) element, uint step, uint stream, uint item, KEY seed_low, KEY seed_high) {
+  V(uint) counter[4] = {element, (V(uint))(step), (V(uint))(stream), (V(uint))(item)};
+  V(philox)(counter, seed_low, seed_high);
+  return counter[0];
+}
+#endif

@@ -25,7 +25,7 @@ static guint hash_shape(gconstpointer key) {
 static gboolean same_shape(gconstpointer first, gconstpointer second) {
   const Expr *a = first, *b = second;
   return a->op == b->op && a->index == b->index && value_bits(a) == value_bits(b) &&
-         memcmp(a->operand, b->operand, sizeof a->operand) == 0;
+         a->is_integer == b->is_integer && memcmp(a->operand, b->operand, sizeof a->operand) == 0;
 }
 
 ExprPool *expr_pool_new(Arena *arena) {
@@ -72,7 +72,8 @@ const Expr *expr_binary(ExprPool *pool, Op op, const Expr *a, const Expr *b) {
 }
 
 const Expr *expr_select(ExprPool *pool, const Expr *condition, const Expr *a, const Expr *b) {
-  return expr_intern(pool, (Expr){.op = OP_SELECT, .operand = {condition, a, b}});
+  return expr_intern(
+      pool, (Expr){.op = OP_SELECT, .operand = {condition, a, b}, .is_integer = a->is_integer});
 }
 
 /* `count` times dt, added one by one. Between powers of two, each addition rounds alike. */

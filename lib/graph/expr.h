@@ -15,6 +15,11 @@ typedef enum {
   OP_POISSON,   /* a count with the operand as its mean, drawn like OP_RANDOM */
   OP_TIMETABLE, /* the entry of the graph's timetable at the operand */
   OP_HOLD,      /* its operand, which integration methods take as constant */
+  /* Those of verbatim mechanisms. */
+  OP_STEP, /* the number of the step, from 1 */
+  OP_KEY,  /* 32 random bits for the element and the step */
+  OP_LOAD, /* from a region of the heap, by its number and an index; `index` is its Holding */
+  OP_CALL, /* the Primitive `index` */
   OP_ADD,
   OP_SUBTRACT,
   OP_MULTIPLY,
@@ -53,6 +58,12 @@ typedef enum {
   OP_RESULT, /* the last value of the operand, a variable that the loop carries */
 } Op;
 
+/* What a region holds. A sum can be added to in any order, with the same result. */
+typedef enum { HOLDS_REALS, HOLDS_INTEGERS, HOLDS_SUMS } Holding;
+
+/* A Holding, and with this bit an index that may lie outside the region. */
+enum { ACCESS_CHECKED = 4 };
+
 /* How often a value changes. */
 typedef enum {
   LEVEL_LITERAL,
@@ -70,6 +81,7 @@ struct Expr {
   Level level;
   unsigned scope; /* the innermost loop whose variables it reads; 0 for none */
   unsigned id;    /* counts up from 0 within the pool; operands come first */
+  bool is_integer;
 };
 
 typedef struct ExprPool ExprPool;

@@ -5,6 +5,7 @@
 #include "lib/graph/mechanism.h"
 #include "lib/graph/recording.h"
 #include "lib/graph/rule.h"
+#include "lib/graph/task.h"
 
 /* An attached element adds or multiplies its `variable` into its cell's `gathered`. If that is
  * state, it jumps by so much at the end of each step in which it is integrated. */
@@ -132,6 +133,10 @@ typedef struct {
   List cables;       /* Cable */
   List projections;  /* Projection */
   GArray *timetable; /* double: ascending runs of times, each ended by infinity */
+  List tasks;        /* Task, by stage */
+  List mirrors;      /* Mirror */
+  bool has_heap;
+  bool is_lockstep; /* all cells end a step before anything else reads or writes the heap */
   uint32_t element_count;
   uint64_t synapse_count;
   uint64_t seed;

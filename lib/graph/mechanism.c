@@ -34,6 +34,7 @@ static void sign_statement(const Statement *statement, void *bytes) {
                             statement->target,
                             statement->source,
                             statement->value ? statement->value->id + 1 : 0,
+                            statement->place ? statement->place->id + 1 : 0,
                             statement->body.count,
                             statement->otherwise.count};
   g_byte_array_append(bytes, (const guint8 *)words, sizeof words);
@@ -54,9 +55,10 @@ GBytes *mechanism_signature(const Mechanism *mechanism) {
   sign_number(bytes, mechanism->reads_mid_step);
   sign_number(bytes, mechanism->hears_late);
   sign_number(bytes, mechanism->sums_time);
+  sign_number(bytes, mechanism->is_verbatim);
   sign_number(bytes, mechanism->variables.count);
   FOR_EACH (const Variable, variable, mechanism->variables) {
-    sign_number(bytes, variable->role);
+    sign_number(bytes, 2 * variable->role + variable->is_integer);
     g_byte_array_append(bytes, (const guint8 *)variable->dimension.power, BASE_DIMENSIONS);
   }
   sign_block(bytes, &mechanism->start);

@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
   Role role;
   Dimension dimension;
+  bool is_integer;
 } Variable;
 
 static inline bool role_is_parameter(Role role) {
@@ -45,6 +46,8 @@ typedef enum {
   STATEMENT_IF,        /* value, body, otherwise */
   STATEMENT_WHILE,     /* value, body */
   STATEMENT_REPEAT,    /* body, `value` times */
+  STATEMENT_STORE,     /* place = value */
+  STATEMENT_ADD,       /* place += value, for a sum; in tasks alone */
   STATEMENT_INTEGRATE, /* one step of the flows in `body`, together */
   STATEMENT_FLOW,      /* d target / dt = value */
   STATEMENT_KINETICS,  /* one step of the transitions in `body` */
@@ -57,6 +60,7 @@ typedef struct {
   unsigned target, source;
   const Expr *value;
   List body, otherwise; /* Statement */
+  const Expr *place;    /* an OP_LOAD */
 } Statement;
 
 typedef struct {
@@ -69,6 +73,7 @@ typedef struct {
   bool reads_mid_step; /* OP_TIME is the middle of the step, not its end */
   bool hears_late;     /* events from projections reach it a step after they are due */
   bool sums_time;      /* OP_TIME is compared with a fixed time as OP_SUMMED_STEPS has it */
+  bool is_verbatim;    /* a program: its arithmetic is kept as written, and need not stay finite */
 } Mechanism;
 
 static inline const Variable *mechanism_variable(const Mechanism *mechanism, unsigned index) {

@@ -78,7 +78,8 @@ static bool draw_again(Graph *graph, uint32_t variant, uint64_t seed, GError **e
     return true;
   if (graph->has_other_draws)
     return FAIL(error, ERROR_UNSUPPORTED,
-                "the seed cannot be swept where locations or an Assign are random");
+                "the seed cannot be swept where locations, an Assign, or NeuroMLlite inputs or "
+                "connections are drawn on the host");
   g_autoptr(GRand) random = graph_random(seed);
   FOR_EACH (const Draw, draw, graph->draws)
     if (!(group_in(graph, draw->group, variant)->arrays[draw->variable] =

@@ -114,3 +114,35 @@ Target device_target(const Device *device, bool single_precision, Tuning tuning)
   target.tuning = tuning;
   return target;
 }
+
+cl_int device_open(const Device *device, cl_context *context, cl_command_queue *queue) {
+  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                              (cl_context_properties)device->platform, 0};
+  cl_int status = CL_SUCCESS;
+  *context = clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
+  if (status == CL_SUCCESS)
+    *queue = clCreateCommandQueue(*context, device->id, CL_QUEUE_PROFILING_ENABLE, &status);
+  return status;
+}
+
+/* NVIDIA's driver cannot fill beyond 4 GiB, so the zeros are copied there. */
+cl_int opencl_clear(cl_command_queue queue, cl_mem buffer, size_t size) {
+  enum { LARGEST_FILL = 1 << 30 };
+  const cl_uint zero = 0;
+  cl_int status = clEnqueueFillBuffer(queue, buffer, &zero, sizeof zero, 0, MIN(size, LARGEST_FILL),
+                                      0, NULL, NULL);
+  for (size_t done = LARGEST_FILL; status == CL_SUCCESS && done < size; done += LARGEST_FILL)
+    status = clEnqueueCopyBuffer(queue, buffer, buffer, 0, done, MIN(size - done, LARGEST_FILL), 0,
+                                 NULL, NULL);
+  return status;
+}
+
+cl_int opencl_move(cl_command_queue queue, cl_mem buffer, size_t offset, Contents contents,
+                   bool to_device) {
+  if (contents.size == 0)
+    return CL_SUCCESS;
+  return to_device ? clEnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, contents.size,
+                                          contents.data, 0, NULL, NULL)
+                   : clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, contents.size,
+                                         contents.data, 0, NULL, NULL);
+}

@@ -26,3 +26,11 @@ Target device_target(const Device *device, bool single_precision, Tuning tuning)
 
 /* True for CL_SUCCESS; else sets an error that names what was being done. */
 bool opencl_ok(cl_int status, const char *doing, GError **error);
+
+cl_int device_open(const Device *device, cl_context *context, cl_command_queue *queue);
+
+cl_int opencl_clear(cl_command_queue queue, cl_mem buffer, size_t size);
+
+/* Copies between the host's `contents` and a buffer, and waits for that. */
+cl_int opencl_move(cl_command_queue queue, cl_mem buffer, size_t offset, Contents contents,
+                   bool to_device);

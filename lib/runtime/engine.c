@@ -7,7 +7,6 @@ enum { TRACE_BYTES = 2 << 20, SMALLEST_BUFFER = 8 };
 /* Some tens of milliseconds. */
 enum { GPU_PATIENCE = 1 << 16, CPU_PATIENCE = 1 << 25 };
 
-enum { LARGEST_FILL = 1 << 30 };
 enum { SWEEP_GROUPS_PER_UNIT = 32 };
 
 /* These follow the program's buffers. */
@@ -17,19 +16,16 @@ enum {
   ARGUMENT_LOGS,
   ARGUMENT_TRACES,
   ARGUMENT_LOCAL,
-  ARGUMENT_LAUNCH
+  ARGUMENT_LAUNCH,
+  ARGUMENT_HEAP
 };
 
 bool engine_open(Engine *engine, const Device *device, Program *program, GError **error) {
-  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                              (cl_context_properties)device->platform, 0};
-  cl_int status = CL_SUCCESS;
   engine->device = device;
   engine->program = program;
-  engine->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
-  if (status == CL_SUCCESS)
-    engine->queue =
-        clCreateCommandQueue(engine->context, device->id, CL_QUEUE_PROFILING_ENABLE, &status);
+  cl_int status = engine->heap ? clRetainContext(engine->context = engine->heap->context) |
+                                     clRetainCommandQueue(engine->queue = engine->heap->queue)
+                               : device_open(device, &engine->context, &engine->queue);
   if (status == CL_SUCCESS)
     engine->read_queue = clCreateCommandQueue(engine->context, device->id, 0, &status);
   if (!opencl_ok(status, "opening the device", error) ||
@@ -55,17 +51,6 @@ typedef struct {
   bool needs_zeros;
 } Request;
 
-/* NVIDIA's driver cannot fill beyond 4 GiB, so the zeros are copied there. */
-static cl_int clear(const Engine *engine, cl_mem buffer, size_t size) {
-  const cl_uint zero = 0;
-  cl_int status = clEnqueueFillBuffer(engine->queue, buffer, &zero, sizeof zero, 0,
-                                      MIN(size, LARGEST_FILL), 0, NULL, NULL);
-  for (size_t done = LARGEST_FILL; status == CL_SUCCESS && done < size; done += LARGEST_FILL)
-    status = clEnqueueCopyBuffer(engine->queue, buffer, buffer, 0, done,
-                                 MIN(size - done, LARGEST_FILL), 0, NULL, NULL);
-  return status;
-}
-
 static cl_int create(Engine *engine, const Request *request) {
   const Contents *contents = &request->contents;
   const size_t size = MAX(contents->size, SMALLEST_BUFFER);
@@ -74,10 +59,9 @@ static cl_int create(Engine *engine, const Request *request) {
   cl_int status = CL_SUCCESS;
   *request->buffer = clCreateBuffer(engine->context, CL_MEM_READ_WRITE, size, NULL, &status);
   if (status == CL_SUCCESS && has_data)
-    status = clEnqueueWriteBuffer(engine->queue, *request->buffer, CL_TRUE, 0, contents->size,
-                                  contents->data, 0, NULL, NULL);
+    status = opencl_move(engine->queue, *request->buffer, 0, *contents, true);
   else if (status == CL_SUCCESS && request->needs_zeros)
-    status = clear(engine, *request->buffer, size);
+    status = opencl_clear(engine->queue, *request->buffer, size);
   return status;
 }
 
@@ -153,9 +137,7 @@ bool engine_fetch(Engine *engine, unsigned buffer, GError **error) {
   Contents *contents = &engine->program->buffers[buffer];
   if (!contents->data && !(contents->data = try_alloc(contents->size, 1, "the state", error)))
     return false;
-  return contents->size == 0 ||
-         opencl_ok(clEnqueueReadBuffer(engine->queue, engine->buffers[buffer], CL_TRUE, 0,
-                                       contents->size, contents->data, 0, NULL, NULL),
+  return opencl_ok(opencl_move(engine->queue, engine->buffers[buffer], 0, *contents, false),
                    "reading the state", error);
 }
 
@@ -164,22 +146,28 @@ bool engine_send(Engine *engine, unsigned buffer, Contents contents, GError **er
   size_t size = 0;
   clGetMemObjectInfo(*on_device, CL_MEM_SIZE, sizeof size, &size, NULL);
   if (contents.size <= size)
-    return contents.size == 0 ||
-           opencl_ok(clEnqueueWriteBuffer(engine->queue, *on_device, CL_TRUE, 0, contents.size,
-                                          contents.data, 0, NULL, NULL),
-                     "setting the state", error);
+    return opencl_ok(opencl_move(engine->queue, *on_device, 0, contents, true), "setting the state",
+                     error);
   g_clear_pointer(on_device, clReleaseMemObject);
   return opencl_ok(create(engine, &(Request){on_device, contents, false}), "setting the state",
                    error) &&
          set_arguments(engine, error);
 }
 
+bool engine_move_reals(Engine *engine, size_t first, size_t end, bool to_device, GError **error) {
+  const size_t size = program_real_size(engine->program);
+  char *reals = engine->program->buffers[BUFFER_REALS].data;
+  return opencl_ok(opencl_move(engine->queue, engine->buffers[BUFFER_REALS], first * size,
+                               (Contents){reals + first * size, (end - first) * size}, to_device),
+                   "moving the state", error);
+}
+
 bool engine_rewind(Engine *engine, GError **error) {
   cl_int status = CL_SUCCESS;
   memset(engine->alarms, 0, status_size(engine));
   for (unsigned i = BUFFER_INPUTS; i <= BUFFER_MAIL && engine->program->has_exchange; i++)
-    status |=
-        clear(engine, engine->buffers[i], MAX(engine->program->buffers[i].size, SMALLEST_BUFFER));
+    status |= opencl_clear(engine->queue, engine->buffers[i],
+                           MAX(engine->program->buffers[i].size, SMALLEST_BUFFER));
   return opencl_ok(status, "clearing the state", error);
 }
 
@@ -246,8 +234,10 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
     engine->progress[i].logged = 0;
   const size_t group = program->group_size,
                all = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
+  const uint32_t step = engine_step(engine);
+  const bool has_stages = program->lockstep && until > step;
   const uint32_t launches =
-      schedule == SCHEDULE_PLAIN ? (until - engine_step(engine)) / launch.window + 1 : 1;
+      schedule == SCHEDULE_PLAIN ? (until - step) / launch.window + !has_stages : 1;
   forget_marks(engine);
   cl_int status =
       clEnqueueWriteBuffer(engine->queue, engine->status, CL_FALSE, 0, status_size(engine),
@@ -255,9 +245,13 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
       set_argument(engine, ARGUMENT_LOGS, sizeof(cl_mem), &engine->logs[side]) |
       set_argument(engine, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
       set_argument(engine, ARGUMENT_LAUNCH, sizeof launch, &launch);
-  for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++)
-    status = clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, NULL,
-                                    i + 1 == launches ? &engine->marks[1] : NULL);
+  if (engine->heap)
+    status |= heap_pass(engine->heap, engine->kernel, program->buffer_count + ARGUMENT_HEAP);
+  for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++) {
+    status = has_stages ? heap_begin_step(engine->heap, step + i + 1) : CL_SUCCESS;
+    status |= clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, NULL,
+                                     i + 1 == launches ? &engine->marks[1] : NULL);
+  }
   return opencl_ok(status ? status : clFlush(engine->queue), "launching the kernel", error);
 }
 

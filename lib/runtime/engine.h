@@ -1,7 +1,7 @@
 /* A program on a device: its kernel, its buffers and its launches. */
 #pragma once
 
-#include "lib/runtime/cache.h"
+#include "lib/runtime/heap.h"
 
 /* Recordings are written to one side while the other is read. */
 enum { SIDES = 2 };
@@ -9,6 +9,7 @@ enum { SIDES = 2 };
 typedef struct {
   const Device *device;
   Program *program;
+  Heap *heap; /* NULL unless the program has one */
   cl_context context;
   cl_command_queue queue, read_queue;
   Built built;
@@ -21,7 +22,8 @@ typedef struct {
   Progress *progress;  /* follows it */
 } Engine;
 
-/* Opens the device and compiles the program's source. `engine` starts zeroed. */
+/* Opens the device and compiles the program's source. `engine` starts zeroed, but for its
+ * heap. */
 bool engine_open(Engine *engine, const Device *device, Program *program, GError **error);
 
 /* Moves the program's buffers to the device, and frees all but the first `kept` on the host. */
@@ -30,6 +32,9 @@ bool engine_load(Engine *engine, uint32_t steps, unsigned kept, GError **error);
 /* While the owners rest, these copy a buffer into the program, or any contents to the device. */
 bool engine_fetch(Engine *engine, unsigned buffer, GError **error);
 bool engine_send(Engine *engine, unsigned buffer, Contents contents, GError **error);
+
+/* The same for the reals from `first` to `end`, between the device and the program's copy. */
+bool engine_move_reals(Engine *engine, size_t first, size_t end, bool to_device, GError **error);
 
 /* Takes the owners back to step 0 with no event on its way, or on to where another engine's are. */
 bool engine_rewind(Engine *engine, GError **error);

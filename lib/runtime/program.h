@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+
 #include <sys/types.h>
 
 #include "kernels/protocol.cl"
@@ -81,6 +82,8 @@ typedef struct {
   bool is_impatient;
   bool has_exchange; /* it uses the inputs or the mail */
   unsigned lessons;  /* the first so many stores change as it runs */
+  /* If stages of tasks come before each step, no owner may stop early: this many steps are safe. */
+  uint32_t lockstep;
 
   uint32_t source_count;
   uint32_t *trains;  /* by source: its spike train, or NONE */
@@ -88,20 +91,50 @@ typedef struct {
   double *first_row; /* by trace */
 } Program;
 
+/* The tasks of a graph, in a kernel of their own. */
+typedef struct {
+  char *source;
+  Contents table;   /* reals: for each task its TASK_HEAD, and then its parameters */
+  uint32_t *stages; /* where each begins in the table, and where the last ends */
+  unsigned stage_count, group_size;
+  unsigned step_stages; /* the first so many come before each step */
+} TaskProgram;
+
+/* A CPU's threads each add to their own copy of a sum. */
+static inline unsigned sum_copies(const Target *target) {
+  return target->is_gpu ? 1 : target->tuning.owners ? target->tuning.owners : target->compute_units;
+}
+
 static inline size_t program_real_size(const Program *program) {
   return program->single_precision ? sizeof(float) : sizeof(double);
 }
 
-static inline double program_real(const Program *program, const void *reals, size_t index) {
-  return program->single_precision ? ((const float *)reals)[index] : ((const double *)reals)[index];
+/* An integer among reals keeps its bits. */
+static inline double number_at(const void *reals, size_t index, bool is_single, bool is_integer) {
+  if (is_integer)
+    return is_single ? ((const uint32_t *)reals)[index]
+                     : (uint32_t)((const uint64_t *)reals)[index];
+  return is_single ? ((const float *)reals)[index] : ((const double *)reals)[index];
 }
 
-static inline void program_set_real(const Program *program, size_t index, double value) {
-  void *reals = program->buffers[BUFFER_REALS].data;
-  if (program->single_precision)
+static inline void number_put(void *reals, size_t index, bool is_single, bool is_integer,
+                              double value) {
+  if (is_integer && is_single)
+    ((uint32_t *)reals)[index] = (uint32_t)value;
+  else if (is_integer)
+    ((uint64_t *)reals)[index] = (uint32_t)value;
+  else if (is_single)
     ((float *)reals)[index] = (float)value;
   else
     ((double *)reals)[index] = value;
+}
+
+static inline double program_real(const Program *program, const void *reals, size_t index) {
+  return number_at(reals, index, program->single_precision, false);
+}
+
+static inline void program_set_real(const Program *program, size_t index, double value) {
+  number_put(program->buffers[BUFFER_REALS].data, index, program->single_precision, false, value);
 }
 
 static inline bool fail_to_fit(double needed, const char *for_what, const char *has,

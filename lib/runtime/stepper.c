@@ -51,6 +51,8 @@ static Batch batch_after(const Stepper *stepper, uint32_t step, int side) {
     until = MIN(until, step + (uint64_t)MOST_PLAIN_LAUNCHES * launch->window);
   until = MIN(until, ((uint64_t)first_row + stepper->engine->trace_rows) * launch->interval - 1);
   until = MIN(until, stepper->stepping->until);
+  if (stepper->engine->program->lockstep)
+    until = MIN(until, (uint64_t)step + stepper->engine->program->lockstep);
   const uint64_t interval = stepper->stepping->weight_interval;
   if (interval > 0)
     until = MIN(until, (step / interval + 1) * interval);

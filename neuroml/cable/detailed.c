@@ -6,7 +6,7 @@ enum { VOLTAGE, IS_SPIKING, THRESHOLD, DETECTOR_VARIABLES };
  */
 static const Mechanism *detector_mechanism(Graph *graph, const Prototype *prototype) {
   static const Variable variables[] = {
-      {ROLE_STATE, {{0}}}, {ROLE_STATE, {{0}}}, {ROLE_PARAMETER, {{0}}}};
+      {.role = ROLE_STATE}, {.role = ROLE_STATE}, {.role = ROLE_PARAMETER}};
   Arena *arena = graph->arena;
   ExprPool *pool = graph->pool;
   Mechanism mechanism = {.outputs = prototype->mechanism->outputs};

@@ -11,6 +11,7 @@ from ctypes import (
     c_double,
     c_int,
     c_size_t,
+    c_uint32,
     c_uint64,
     c_void_p,
 )
@@ -77,6 +78,7 @@ _TYPES = {
     "!": c_int,
     "i": c_int,
     "z": c_size_t,
+    "w": c_uint32,
     "u": c_uint64,
     "d": c_double,
     "s": c_char_p,
@@ -133,6 +135,19 @@ PROTOTYPES = {
     "spike_starts": "p:pzzp",
     "results_keep": "p:p",
     "results_free": ":p",
+    "genn_load": "!:psp",
+    "genn_free": ":p",
+    "genn_connect": "!:psppz",
+    "genn_start": "!:pw",
+    "genn_device": "s:p",
+    "genn_shape": "!:psp",
+    "genn_read": "!:pspz",
+    "genn_write": "!:pspz",
+    "genn_run": "!:pwpp",
+    "genn_update": "!:ps",
+    "genn_take_events": ":p",
+    "genn_events": "z:pspp",
+    "genn_write_nwb": "!:pp",
 }
 
 

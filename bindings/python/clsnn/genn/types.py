@@ -1,0 +1,13 @@
+"""GeNN's numeric types, which are their names in code."""
+
+Bool = "bool"
+Int8 = "int8_t"
+Int16 = "int16_t"
+Int32 = "int32_t"
+Int64 = "int64_t"
+Uint8 = "uint8_t"
+Uint16 = "uint16_t"
+Uint32 = "uint32_t"
+Uint64 = "uint64_t"
+Float = "float"
+Double = "double"
