@@ -12,7 +12,7 @@ import sys
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from . import command, corpus, dendrites, machine, networks, scaling, variants
+from . import command, corpus, dendrites, genn, machine, networks, scaling, variants
 from .detailed import MODELS
 from .process import RunError
 from .settings import BUILD, ROOT, Settings
@@ -26,6 +26,7 @@ SUITES = {
     "command": command.compare,
     "scaling": scaling.compare,
     "variants": variants.compare,
+    "genn": genn.compare,
 }
 DEFAULT_SUITES = ["networks", "corpus"]
 
@@ -80,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--device", choices=networks.PEERS, default="cpu", help="for all but the corpus (cpu)")
     add("--limit", type=positive, default=60, metavar="S", help="for a run of corpus, scaling (60)")
     _add_simulator_options(parser)
-    add = parser.add_argument_group("networks").add_argument
+    add = parser.add_argument_group("networks, genn").add_argument
     add("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), help="(all)")
     add("--model-seconds", type=seconds, default=6, metavar="S", help="time to simulate (6)")
     add("--repeats", type=positive, default=3, metavar="N", help="runs, or NEST's windows (3)")

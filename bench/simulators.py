@@ -106,12 +106,21 @@ def _arbor_cuda(settings: Settings) -> Simulator:
     return Simulator(arbor.version, arbor.command.extended("--gpu"))
 
 
-def squid(name: str, settings: Settings) -> Command:
+def _with_package(python: str, module: str, settings: Settings, *folders: Path) -> Command:
     """clsnn's Python package comes from this tree, with the library beside its command."""
-    python = settings.jaxley_python if name == "jaxley" else settings.python
     library = Path(settings.clsnn).parent / ".libs" / "libclsnn.so"
-    command = _script(python, "squid", ROOT / "bindings" / "python")
-    return command.extended(name, CLSNN_LIBRARY=str(library))
+    command = _script(python, module, ROOT / "bindings" / "python", *folders)
+    return command.extended(CLSNN_LIBRARY=str(library))
+
+
+def squid(name: str, settings: Settings) -> Command:
+    python = settings.jaxley_python if name == "jaxley" else settings.python
+    return _with_package(python, "squid", settings).extended(name)
+
+
+def genn_on_clsnn(settings: Settings) -> Command:
+    command = _with_package(settings.python, "genn_on_clsnn", settings, settings.shared / "peers")
+    return command.extended(settings.device)
 
 
 def _jaxley(settings: Settings) -> Simulator:

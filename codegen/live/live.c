@@ -127,17 +127,31 @@ static const Kind *kind_of(const Plan *plan, const Group *group, unsigned *popul
   return kind;
 }
 
+/* A table's parts are in the order of their populations, of which a sweep has thousands. */
+static unsigned first_part_of(const Table *table, unsigned population) {
+  unsigned low = 0;
+  for (unsigned high = table->parts.count; low < high;) {
+    const unsigned middle = (low + high) / 2;
+    if (((const Part *)table->parts.items[middle])->population < population)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 /* What shares a constant, or a merged element, with the group must have its value. */
 static bool table_holds(const Table *table, unsigned population, const Pick *pick) {
   const Part *own = NULL;
   if (table->varies[pick->variable] && !table->is_merged)
     return true;
-  FOR_EACH (const Part, part, table->parts)
+  const unsigned first = first_part_of(table, population);
+  const List parts = {table->parts.items + first, first_part_of(table, population + 1) - first, 0};
+  FOR_EACH (const Part, part, parts)
     own = part->group == pick->group ? part : own;
   const Member value = {pick->group, own && own->only != NONE ? own->only : 0};
-  FOR_EACH (const Part, part, table->parts)
-    if (own && part->population == population &&
-        (part->row == own->row || !table->varies[pick->variable]) &&
+  FOR_EACH (const Part, part, parts)
+    if (own && (part->row == own->row || !table->varies[pick->variable]) &&
         part_differs(part, value, pick->variable))
       return false;
   return !own || !table->is_merged || pick_variable(pick)->role != ROLE_WEIGHT;
