@@ -1,6 +1,7 @@
 /* Turns the tasks of a graph into their kernel and its table. */
 #include "codegen/codegen.h"
 #include "codegen/emit/source.h"
+#include "codegen/emit/task.h"
 
 enum { GPU_GROUP_SIZE = 256 };
 
@@ -33,12 +34,12 @@ TaskProgram codegen_tasks(const Graph *graph, Target target) {
   }
   program.table.data = arena_alloc(arena, program.table.size);
   program.stages = ARENA_NEW(arena, uint32_t, program.stage_count + 1);
-  List mechanisms = {0};
+  const List mechanisms = task_mechanisms(arena, graph, program.stage_count);
   uint32_t at = 0;
   FOR_EACH (const Task, task, graph->tasks) {
-    const int known = list_find(&mechanisms, task->mechanism);
-    write_task(task, known < 0 ? list_add(arena, &mechanisms, task->mechanism) : (unsigned)known,
-               target.single_precision, program.table.data, at);
+
+    write_task(task, (unsigned)list_find(&mechanisms, task->mechanism), target.single_precision,
+               program.table.data, at);
     program.stages[task->stage + 1] = at += size_in_table(task);
   }
   for (unsigned i = 1; i <= program.stage_count; i++)

@@ -95,12 +95,24 @@ INLINE void run_owners(Owner *self, global Event *logs, global History *historie
     suspend(self);
 }
 #else
+/* One thread that has all the work needs no launch between its stages. */
+INLINE void prepare_step(const Owner *self) {
+#if HAS_TASKS
+  const Launch *launch = &self->launch;
+  const uint step = ((global const Progress *)(self->alarms + 1))->step + 1;
+  Worker worker = {self->heap, {0, launch->tasks, step, step, launch->seed_low, launch->seed_high}};
+  if (step <= launch->until)
+    run_tasks(&worker, self->task_table);
+#endif
+}
+
 /* With fewer threads than owners, each thread takes several in turn. */
 INLINE void run_owners(Owner *self, global Event *logs, global History *histories,
                        global sum *inputs, local long *near) {
   bool moved = true;
   for (uint epoch = 0; epoch < self->launch.epochs && moved; epoch++) {
     moved = false;
+    prepare_step(self);
     for (uint id = get_group_id(0); id < self->launch.owners; id += get_num_groups(0)) {
       global const Share *share = resume(self, id, logs, histories);
       self->inputs = self->ring = inputs + share->inputs;
@@ -159,6 +171,7 @@ advance(MODEL_ARGUMENTS, global Alarms *alarms, global Fault *faults, global Eve
   OPEN_MODEL
 #if HEAP
   OPEN_HEAP(self.heap)
+  self.task_table = task_table;
 #endif
 
   self.alarms = alarms;

@@ -65,6 +65,7 @@ typedef struct {
   uint epochs;
   uint patience; /* how often to look for another owner's events before giving up */
   uint first_row;
+  uint tasks; /* where those end in their table that a lone thread runs before each step */
 } Launch;
 
 /* The words begin with one of these for each owner. */

@@ -157,7 +157,7 @@ def learn(tuning):
 
 
 def test_learning_in_batches_is_right_and_the_same_for_any_number_of_threads():
-    one, *others = map(learn, ["owners=1", "owners=3", "gpu-shape"])
+    one, *others = map(learn, ["owners=1", "owners=3,plain-launches", "gpu-shape"])
     for other in others:
         assert np.array_equal(one[0], other[0]) and np.array_equal(one[1], other[1])
 

@@ -160,8 +160,23 @@ static void emit_kinds(GString *source, const Plan *plan) {
   define_list(source, "EACH_STORE", plan->stores);
 }
 
+static void emit_tasks(GString *source, const Target *target, const List *mechanisms) {
+  include(source, "worker.cl");
+  FOR_EACH (const Mechanism, mechanism, *mechanisms) {
+    define_suffix(source, "TASK", "_", mechanism_index);
+    define(source, "HAS_ITEMS", ((const List *)mechanism->handlers.items[0])->count > 0);
+    emit_task(source, target, mechanism);
+    include(source, "task.cl");
+  }
+  define_list(source, "EACH_TASK", mechanisms->count);
+  include(source, "work.cl");
+}
+
 char *emit_source(const Plan *plan) {
+  const List tasks =
+      task_mechanisms(plan->arena, plan->graph, plan->target.is_gpu ? 0 : STEP_STAGES);
   GString *source = g_string_new(NULL);
+  define(source, "HAS_TASKS", tasks.count > 0);
   emit_settings(source, plan);
   emit_bundle_settings(source, plan);
   emit_prelude(source, &plan->target, plan->program->group_size, plan->graph->has_heap);
@@ -181,6 +196,10 @@ char *emit_source(const Plan *plan) {
   emit_kinds(source, plan);
   if (plan->forests.count > 0)
     include(source, "forests.cl");
+  if (tasks.count > 0) {
+    use_width(source, 1);
+    emit_tasks(source, &plan->target, &tasks);
+  }
   include(source, "advance.cl");
   if (plan->program->launch.taps > 0)
     include(source, "weigh.cl");
@@ -197,14 +216,6 @@ char *emit_task_source(const List *mechanisms, const Target *target, unsigned gr
   GString *source = g_string_new(NULL);
   emit_prelude(source, target, group_size, true);
   emit_maths(source, 1, true);
-  include(source, "worker.cl");
-  FOR_EACH (const Mechanism, mechanism, *mechanisms) {
-    define_suffix(source, "TASK", "_", mechanism_index);
-    define(source, "HAS_ITEMS", ((const List *)mechanism->handlers.items[0])->count > 0);
-    emit_task(source, target, mechanism);
-    include(source, "task.cl");
-  }
-  define_list(source, "EACH_TASK", mechanisms->count);
-  include(source, "work.cl");
+  emit_tasks(source, target, mechanisms);
   return g_string_free(source, FALSE);
 }

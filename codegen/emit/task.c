@@ -79,3 +79,11 @@ void emit_task(GString *source, const Target *target, const Mechanism *mechanism
   emit_function(&pen, "row", &mechanism->step);
   emit_function(&pen, "item", mechanism->handlers.items[0]);
 }
+
+List task_mechanisms(Arena *arena, const Graph *graph, unsigned end_stage) {
+  List mechanisms = {0};
+  FOR_EACH (const Task, task, graph->tasks)
+    if (task->stage < end_stage && list_find(&mechanisms, task->mechanism) < 0)
+      list_add(arena, &mechanisms, task->mechanism);
+  return mechanisms;
+}

@@ -177,7 +177,9 @@ static void share_among_cores(Plan *plan, Dealer *dealer) {
       deal_blocks(plan, dealer, kind_index);
   deal_forests(plan, dealer);
   program->group_size = 1;
-  program->fallback = epoch_ns > 2 * cpu_ns_per_launch ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
+  program->fallback = epoch_ns > 2 * cpu_ns_per_launch || plan->graph->is_lockstep
+                          ? SCHEDULE_PLAIN
+                          : SCHEDULE_SERIAL;
 }
 
 /* Larger groups leave each work-item fewer registers. */
@@ -303,8 +305,10 @@ static void share_among_groups(Plan *plan, Dealer *dealer) {
 static Schedule schedule_for(const Plan *plan) {
   const Target *target = &plan->target;
   const uint32_t owners = plan->program->launch.owners;
-  if (target->tuning.plain_launches || plan->graph->is_lockstep)
+  if (target->tuning.plain_launches)
     return SCHEDULE_PLAIN;
+  if (plan->graph->is_lockstep)
+    return target->is_gpu ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
   if (!is_coupled(plan) || owners == 1)
     return SCHEDULE_FREE;
   return target->fence && (owners <= target->compute_units || target->tuning.owners)

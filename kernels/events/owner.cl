@@ -28,6 +28,7 @@ typedef struct {
   local Group *group;
 #if HEAP
   Heap heap;
+  global const real *task_table;
 #endif
   Launch launch;
   uint id, input_count, sources;

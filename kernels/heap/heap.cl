@@ -6,7 +6,9 @@ typedef struct {
   uint copy;                             /* of sums, that this thread adds to */
 } Heap;
 
-#define HEAP_ARGUMENTS , global uchar *heap_bytes, global const Extent *restrict extents
+#define HEAP_ARGUMENTS                                                                             \
+  , global uchar *heap_bytes, global const Extent *restrict extents,                               \
+      global const real *restrict task_table
 #define OPEN_HEAP(heap)                                                                            \
   heap.bytes = heap_bytes;                                                                         \
   heap.extents = extents;                                                                          \

@@ -8,7 +8,7 @@ INLINE void TASK(enter)(const Worker *self, TASK(Own) * own, uint row) {
 
 #if !GPU
 /* Threads take short stretches of rows in turn, which evens out where the events are. */
-RARE void TASK(run)(const Worker *restrict self, uint rows) {
+RARE void TASK(work)(const Worker *restrict self, uint rows) {
   const uint threads = (uint)get_num_groups(0), stretch = min(rows / (4 * threads) + 1, 256U);
   TASK(Own) own;
   TASK(start)(self, &own);
@@ -21,7 +21,7 @@ RARE void TASK(run)(const Worker *restrict self, uint rows) {
   }
 }
 #elif !HAS_ITEMS
-INLINE void TASK(run)(const Worker *self, uint rows) {
+INLINE void TASK(work)(const Worker *self, uint rows) {
   TASK(Own) own;
   TASK(start)(self, &own);
   for (uint row = (uint)get_global_id(0); row < rows; row += (uint)get_global_size(0))
@@ -30,7 +30,7 @@ INLINE void TASK(run)(const Worker *self, uint rows) {
 #else
 /* Each work-item looks at one row, and then teams go through those that have items. The fewer those
  * are, the larger the teams. */
-INLINE void TASK(run)(const Worker *self, uint rows) {
+INLINE void TASK(work)(const Worker *self, uint rows) {
   const uint member = (uint)get_local_id(0), groups = (uint)get_num_groups(0);
   TASK(Own) own;
   TASK(start)(self, &own);

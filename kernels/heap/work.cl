@@ -1,10 +1,19 @@
-/* The kernel that runs one stage of tasks. */
+/* Runs a stretch of the table of tasks: in a kernel of its own, or for a lone thread of `advance`.
+ */
 
 #define RUN_TASK(number)                                                                           \
-  case number: run_##number(&self, UNPACKED(self.task[HEAD_ROWS])); break;
+  case number: work_##number(self, UNPACKED(self->task[HEAD_ROWS])); break;
 
+INLINE void run_tasks(Worker *self, global const real *restrict table) {
+  for (uint at = self->shift.first; at < self->shift.end; at += UNPACKED(table[at + HEAD_SIZE])) {
+    self->task = table + at;
+    switch (UNPACKED(self->task[HEAD_MECHANISM])) { EACH_TASK(RUN_TASK) }
+  }
+}
+
+#if !HAS_TASKS
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-work(global const real *restrict table, Shift shift HEAP_ARGUMENTS) {
+work(Shift shift HEAP_ARGUMENTS) {
   Worker self;
   OPEN_HEAP(self.heap)
   self.shift = shift;
@@ -12,8 +21,6 @@ work(global const real *restrict table, Shift shift HEAP_ARGUMENTS) {
   local Found found;
   self.found = &found;
 #endif
-  for (uint at = shift.first; at < shift.end; at += UNPACKED(table[at + HEAD_SIZE])) {
-    self.task = table + at;
-    switch (UNPACKED(self.task[HEAD_MECHANISM])) { EACH_TASK(RUN_TASK) }
-  }
+  run_tasks(&self, task_table);
 }
+#endif

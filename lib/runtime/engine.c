@@ -229,13 +229,16 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
   launch.epochs = schedule == SCHEDULE_PLAIN ? 1 : NONE;
   if (schedule == SCHEDULE_RESIDENT && !program->is_impatient)
     launch.patience = engine->device->is_gpu ? GPU_PATIENCE : CPU_PATIENCE;
+  const TaskProgram *tasks = engine->heap ? &engine->heap->tasks : NULL;
+  if (tasks && tasks->stages && schedule == SCHEDULE_SERIAL)
+    launch.tasks = tasks->stages[MIN(tasks->step_stages, tasks->stage_count)];
   engine->alarms->is_full = 0;
   for (uint32_t i = 0; i < launch.owners; i++)
     engine->progress[i].logged = 0;
   const size_t group = program->group_size,
                all = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
   const uint32_t step = engine_step(engine);
-  const bool has_stages = program->lockstep && until > step;
+  const bool has_stages = program->lockstep && schedule == SCHEDULE_PLAIN && until > step;
   const uint32_t launches =
       schedule == SCHEDULE_PLAIN ? (until - step) / launch.window + !has_stages : 1;
   forget_marks(engine);

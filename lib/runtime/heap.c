@@ -1,7 +1,7 @@
 #include "lib/runtime/heap.h"
 
 enum { ALIGNMENT = 128, GPU_GROUPS_PER_UNIT = 4 };
-enum { ARGUMENT_TABLE, ARGUMENT_SHIFT, ARGUMENT_HEAP };
+enum { ARGUMENT_SHIFT, ARGUMENT_HEAP };
 
 bool heap_open(Heap *heap, const Device *device, Target target, uint64_t seed, GError **error) {
   *heap =
@@ -100,7 +100,9 @@ bool heap_load(Heap *heap, const TaskProgram *tasks, GError **error) {
 
 cl_int heap_pass(const Heap *heap, cl_kernel kernel, cl_uint first) {
   return clSetKernelArg(kernel, first, sizeof(cl_mem), &heap->bytes) |
-         clSetKernelArg(kernel, first + 1, sizeof(cl_mem), &heap->extents);
+         clSetKernelArg(kernel, first + 1, sizeof(cl_mem), &heap->extents) |
+         clSetKernelArg(kernel, first + 2, sizeof(cl_mem),
+                        heap->table ? &heap->table : &heap->extents);
 }
 
 cl_int heap_run(Heap *heap, unsigned stage, uint32_t step, uint32_t tick) {
@@ -114,8 +116,7 @@ cl_int heap_run(Heap *heap, unsigned stage, uint32_t step, uint32_t tick) {
   const size_t group = tasks->group_size;
   const size_t all =
       target->is_gpu ? group * GPU_GROUPS_PER_UNIT * target->compute_units : sum_copies(target);
-  const cl_int status = clSetKernelArg(heap->kernel, ARGUMENT_TABLE, sizeof(cl_mem), &heap->table) |
-                        clSetKernelArg(heap->kernel, ARGUMENT_SHIFT, sizeof *shift, shift) |
+  const cl_int status = clSetKernelArg(heap->kernel, ARGUMENT_SHIFT, sizeof *shift, shift) |
                         heap_pass(heap, heap->kernel, ARGUMENT_HEAP);
   return status ? status
                 : clEnqueueNDRangeKernel(heap->queue, heap->kernel, 1, NULL, &all, &group, 0, 0, 0);

@@ -1,22 +1,25 @@
 /* Resident threads that must share their cores with other programs wait a time slice for each
- * epoch. So the schedule that is not in use gets a batch now and then, and the faster one stays. */
+ * epoch. And whether one thread beats a launch for each step depends on the work. So the schedule
+ * that is not in use gets a batch now and then, and the faster one stays. */
 #include "lib/runtime/pace.h"
 
 /* A batch is short enough for a display's watchdog and for a prompt response to Ctrl-C. */
 enum { BATCH_MICROSECONDS = 25000, FIRST_BATCH_EPOCHS = 4, MOST_GROWTH = 8 };
 enum { LEAST_SPACING = 8, MOST_SPACING = 256 };
-/* The fallback is taken only if it is so much faster. */
+/* Resident threads are left only for what is so much faster. */
 static const double fallback_handicap = 1.5;
 
 Pace pace_new(const Program *program, bool is_gpu) {
   const uint64_t steps = (uint64_t)FIRST_BATCH_EPOCHS * program->launch.window;
-  return (Pace){{program->schedule, steps, 0},
-                {program->fallback, steps, 0},
-                program->launch.window,
-                !is_gpu,
-                false,
-                LEAST_SPACING,
-                LEAST_SPACING};
+  return (Pace){
+      {program->schedule, steps, 0},
+      {program->fallback, steps, 0},
+      program->launch.window,
+      program->schedule,
+      !is_gpu && (program->schedule == SCHEDULE_RESIDENT || program->schedule == SCHEDULE_SERIAL),
+      false,
+      LEAST_SPACING,
+      LEAST_SPACING};
 }
 
 static void change_gait(Pace *pace) {
@@ -43,16 +46,16 @@ void pace_stalled(Pace *pace) {
 }
 
 void pace_note(Pace *pace, uint32_t steps, double microseconds, double room) {
-  const bool is_resident = pace->now.schedule == SCHEDULE_RESIDENT;
+  const bool is_planned = pace->now.schedule == pace->planned;
   const double growth = MIN(MIN(BATCH_MICROSECONDS / (microseconds + 1), room), MOST_GROWTH);
   const uint64_t grown = MAX((uint64_t)(steps * growth / pace->window), 1) * pace->window;
   /* A short batch that was quick says nothing against a longer one. */
   pace->now.steps = growth >= MOST_GROWTH ? MAX(grown, pace->now.steps) : grown;
-  pace->now.cost = microseconds / steps * (is_resident ? 1 : fallback_handicap);
+  pace->now.cost =
+      microseconds / steps * (pace->other.schedule == SCHEDULE_RESIDENT ? fallback_handicap : 1);
   if (pace->is_trial)
     end_trial(pace, pace->now.cost < pace->other.cost);
-  else if ((is_resident ? pace->doubts_residents : pace->other.schedule == SCHEDULE_RESIDENT) &&
-           --pace->until_trial == 0) {
+  else if ((!is_planned || pace->doubts_plan) && --pace->until_trial == 0) {
     change_gait(pace);
     pace->is_trial = true;
   }

@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
   Gait now, other; /* the program's schedule and its fallback, in either order */
   uint32_t window;
-  bool doubts_residents; /* they can be slow without ever stalling */
+  Schedule planned;
+  bool doubts_plan; /* it can be slow without ever stalling */
   bool is_trial;
   unsigned spacing, until_trial; /* in batches */
 } Pace;
