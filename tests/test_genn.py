@@ -1,5 +1,7 @@
 """PyGeNN scripts on clsnn.genn, against plain calculations."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from pynwb import NWBHDF5IO
@@ -112,6 +114,8 @@ def test_integrate_and_fire_cells_follow_their_equations(fuses):
     assert len(spikes) > 50
     assert list(zip(*cells.spike_recording_data[0], strict=True)) == spikes
     assert pulled(cells.vars["V"]) == pytest.approx(v)
+    with pytest.raises(clsnn.ArgumentError, match="fused") if fuses else nullcontext():
+        model.synapse_populations["s1"].out_post.pull_from_device()
 
 
 def learn(tuning):

@@ -62,7 +62,7 @@ static bool read_population(GennModel *model, json_t *json, GError **error) {
   list_add(model->arena, &model->populations, neurons);
   neurons->slots = 1;
   if (!read_count(json, "size", 1, INT32_MAX / model->batches, &neurons->size, error) ||
-      !(neurons->piece = piece_read(model, json, error)))
+      !(neurons->piece = piece_read(model, json, "vars inputs", error)))
     return false;
   neurons->spikes = declare_events(model, neurons->piece->id, "spikes", neurons);
   neurons->spikes.is_logged = piece_code(neurons->piece, "threshold_condition_code");
@@ -81,7 +81,7 @@ static Neurons *population_in(const GennModel *model, const json_t *json, const 
 
 static bool read_source(GennModel *model, json_t *json, GError **error) {
   Neurons *neurons = population_in(model, json, "post", error);
-  Piece *piece = neurons ? piece_read(model, json, error) : NULL;
+  Piece *piece = neurons ? piece_read(model, json, "vars refs", error) : NULL;
   if (!piece)
     return false;
   list_add(model->arena, &neurons->sources, piece);
@@ -179,7 +179,7 @@ static bool declare_synapses(GennModel *model, Synapses *synapses, GError **erro
 
 static bool read_synapses(GennModel *model, json_t *json, GError **error) {
   Synapses *synapses = ARENA_NEW(model->arena, Synapses, 1);
-  json_t *connector = json_object_get(json, "connector"),
+  json_t *connector = flag_in(json, "dense") ? NULL : json_object_get(json, "connector"),
          *rule = json_object_get(connector, "rule");
   *synapses = (Synapses){text_in(json, "id"), json, .is_dense = flag_in(json, "dense"),
                          .shares_kernel = flag_in(json, "shares_kernel"), .receiver = synapses};
@@ -192,9 +192,12 @@ static bool read_synapses(GennModel *model, json_t *json, GError **error) {
                   &synapses->dendritic_slots, error) ||
       !read_count(json, "kernel_size", synapses->shares_kernel, INT32_MAX, &synapses->kernel_size,
                   error) ||
-      !(synapses->update = piece_read(model, json_object_get(json, "update"), error)) ||
-      !(synapses->receptor = piece_read(model, json_object_get(json, "receptor"), error)) ||
-      (connector && !(synapses->connector = piece_read(model, connector, error))) ||
+      !(synapses->update =
+            piece_read(model, json_object_get(json, "update"),
+                       "vars pre_vars post_vars pre_refs post_refs psm_refs", error)) ||
+      !(synapses->receptor =
+            piece_read(model, json_object_get(json, "receptor"), "vars refs", error)) ||
+      (connector && !(synapses->connector = piece_read(model, connector, "", error))) ||
       (rule && !read_rule(model, synapses, rule, error)))
     return false;
   list_add(model->arena, &model->synapses, synapses);
@@ -255,7 +258,11 @@ static bool read_update(GennModel *model, json_t *json, GError **error) {
   const char *rewired = json_text_of(json, "rewires");
   list_add(model->arena, &model->updates, update);
   update->group = text_in(json, "group");
-  return (update->piece = piece_read(model, json, error)) &&
+  return (update->piece =
+              piece_read(model, json,
+                         rewired ? "vars refs egp_refs pre_vars post_vars pre_refs post_refs"
+                                 : "vars refs egp_refs",
+                         error)) &&
          piece_link(model, update->piece, error) &&
          (rewired ? declare_rewiring(model, update, rewired, error)
                   : shape_update(model, update, error)) &&

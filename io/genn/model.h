@@ -108,8 +108,9 @@ static inline bool flag_in(const json_t *object, const char *key) {
   return json_is_true(json_object_get(object, key));
 }
 
-/* With its parameters and its arrays of any length. */
-Piece *piece_read(GennModel *model, json_t *json, GError **error);
+/* With its parameters and its arrays of any length. It may also have the space-separated
+ * `sections`. */
+Piece *piece_read(GennModel *model, json_t *json, const char *sections, GError **error);
 
 /* Gives the variables of a section regions like `shape`, less the dimensions that they lack. */
 bool piece_declare(GennModel *model, Piece *piece, const char *section, Region shape,

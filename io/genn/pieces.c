@@ -35,7 +35,18 @@ static Region *add_region(GennModel *model, const Piece *piece, const Field *fie
   return regions_add(&model->regions, shape);
 }
 
-static bool read_field(GennModel *model, Piece *piece, const json_t *json, GError **error) {
+static bool check_field(const Piece *piece, const Field *field, const char *const *sections,
+                        GError **error) {
+  const bool is_plain = !field->reduction && !field->broadcasts;
+  const bool has_values = field_is_in(field, "vars") || field_is_in(field, "refs");
+  return (g_strv_contains(sections, field->section) && (is_plain || has_values) &&
+          !g_str_has_prefix(field->name, "__")) ||
+         FAIL_MODEL(error, ((Position){text_in(piece->json, "title"), 0}),
+                    "it cannot have '%s' in '%s'", field->name, field->section);
+}
+
+static bool read_field(GennModel *model, Piece *piece, const json_t *json,
+                       const char *const *sections, GError **error) {
   const char *reduction = text_in(json, "reduce");
   const Field read = {text_in(json, "name"),
                       text_in(json, "section"),
@@ -47,9 +58,10 @@ static bool read_field(GennModel *model, Piece *piece, const json_t *json, GErro
                                                       : REDUCES_SUM};
   Field *field = arena_copy(model->arena, &read, sizeof read);
   list_add(model->arena, &piece->fields, field);
-  if (!read_type(model->arena, piece, field, text_in(json, "type"), error))
+  if (!check_field(piece, field, sections, error) ||
+      !read_type(model->arena, piece, field, text_in(json, "type"), error))
     return false;
-  if (flag_in(json, "dynamic"))
+  if (field_is_in(field, "params") && flag_in(json, "dynamic"))
     field->region = add_region(model, piece, field, (Region){.fill = field->value});
   if (field_is_in(field, "egps"))
     field->region =
@@ -57,13 +69,15 @@ static bool read_field(GennModel *model, Piece *piece, const json_t *json, GErro
   return true;
 }
 
-Piece *piece_read(GennModel *model, json_t *json, GError **error) {
+Piece *piece_read(GennModel *model, json_t *json, const char *sections, GError **error) {
+  g_autofree char *all = g_strconcat("params egps ", sections, NULL);
+  g_auto(GStrv) allowed = g_strsplit(g_strchomp(all), " ", -1);
   Arena *arena = model->arena;
   Piece *piece = ARENA_NEW(arena, Piece, 1);
   *piece = (Piece){text_in(json, "id"), json, .snippets = arena_dictionary(arena)};
   const json_t *fields = json_object_get(json, "fields");
   for (size_t i = 0; i < json_array_size(fields); i++)
-    if (!read_field(model, piece, json_array_get(fields, i), error))
+    if (!read_field(model, piece, json_array_get(fields, i), (const char *const *)allowed, error))
       return NULL;
   json_t *code = json_object_get(json, "code");
   EACH_MEMBER (name, text, code) {
@@ -93,7 +107,7 @@ bool piece_declare(GennModel *model, Piece *piece, const char *section, Region s
     own.has_batch &= !flag_in(json, "lacks_batch");
     own.has_elements &= !flag_in(json, "lacks_elements");
     own.fill = field->value;
-    if (initialiser && !(own.initialiser = piece_read(model, initialiser, error)))
+    if (initialiser && !(own.initialiser = piece_read(model, initialiser, "", error)))
       return false;
     field->region = add_region(model, piece, field, own);
   }
@@ -115,7 +129,7 @@ static Region *referred(const GennModel *model, const Piece *piece, const Field 
 bool piece_link(GennModel *model, Piece *piece, GError **error) {
   FOR_EACH (Field, field, piece->fields) {
     const json_t *json = json_of(piece, field_index);
-    const char *transposed = json_text_of(json, "transpose");
+    const char *transposed = field_is_in(field, "refs") ? json_text_of(json, "transpose") : NULL;
     if (g_str_has_suffix(field->section, "refs") &&
         !(field->region = referred(model, piece, field, text_in(json, "target"), error)))
       return false;

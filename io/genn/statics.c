@@ -106,6 +106,14 @@ static bool has_equal_receptors(const Synapses *a, const Synapses *b) {
   return a->dendritic_slots == b->dendritic_slots;
 }
 
+static void fuse(Synapses *synapses) {
+  synapses->is_fused = true;
+  synapses->conductance->is_used = false;
+  FOR_EACH (const Field, field, synapses->receptor->fields)
+    if (field_is_in(field, "vars"))
+      field->region->is_used = false;
+}
+
 /* A receptor that keeps nothing can take another's events unnoticed, whether the model fuses or
  * not. */
 static void find_receiver(const GennModel *model, Synapses *synapses, bool fuses) {
@@ -116,7 +124,8 @@ static void find_receiver(const GennModel *model, Synapses *synapses, bool fuses
   FOR_EACH (Synapses, other, synapses->ends[POST]->incoming) {
     if (other == synapses || (has_equal_receptors(other, synapses) && is_plain(model, other))) {
       synapses->receiver = other;
-      synapses->is_fused = fuses && other != synapses;
+      if (fuses && other != synapses)
+        fuse(synapses);
       return;
     }
   }

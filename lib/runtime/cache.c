@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Decaying variables would otherwise reach the denormal numbers, which are slow on CPUs. */
-static const char options[] = "-cl-std=CL1.2 -cl-denorms-are-zero -w";
+#define OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero -w"
 
 /* A file is a digest of the binary, and then the binary. */
 enum { DIGEST_SIZE = 16 };
@@ -15,13 +15,14 @@ static void digest(const void *data, size_t size, guint8 result[DIGEST_SIZE]) {
   g_checksum_get_digest(checksum, result, &length);
 }
 
-static char *path_for(const Device *device, const char *source) {
+static char *path_for(const Device *device, const char *options, const char *source) {
   g_autofree char *key = g_strjoin("\n", device->name, device->driver, options, source, NULL);
   g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
   return g_build_filename(g_get_user_cache_dir(), "clsnn", name, NULL);
 }
 
-static cl_program load(cl_context context, const Device *device, const char *path) {
+static cl_program load(cl_context context, const Device *device, const char *options,
+                       const char *path) {
   g_autofree char *file = NULL;
   size_t size = 0;
   guint8 expected[DIGEST_SIZE];
@@ -46,10 +47,13 @@ static bool fail_build(cl_program program, const Device *device, GError **error)
   return FAIL(error, ERROR_DEVICE, "%s cannot build the kernel:\n%.2000s", device->driver, log);
 }
 
-bool cache_build(cl_context context, const Device *device, const char *source, Built *built,
-                 GError **error) {
-  g_autofree char *path = path_for(device, source);
-  if ((built->program = load(context, device, path)))
+bool cache_build(cl_context context, const Device *device, const char *source, bool is_verbatim,
+                 Built *built, GError **error) {
+  const char *options = is_verbatim && device->can_round_quotients ? OPTIONS
+                            " -cl-fp32-correctly-rounded-divide-sqrt"
+                                                                   : OPTIONS;
+  g_autofree char *path = path_for(device, options, source);
+  if ((built->program = load(context, device, options, path)))
     return true;
   cl_int status = CL_SUCCESS;
   built->program = clCreateProgramWithSource(context, 1, &source, NULL, &status);

@@ -9,8 +9,10 @@ typedef struct {
   char *unsaved; /* where its binary belongs, if it was built from source */
 } Built;
 
-bool cache_build(cl_context context, const Device *device, const char *source, Built *built,
-                 GError **error);
+/* Verbatim code may count on 9 / 3 being 3, which a GPU's usual single precision does not promise.
+ */
+bool cache_build(cl_context context, const Device *device, const char *source, bool is_verbatim,
+                 Built *built, GError **error);
 
 /* Call this after the first launch: some drivers finish compiling only then. */
 void cache_save(Built *built);

@@ -54,6 +54,8 @@ static Device describe(Arena *arena, cl_platform_id platform, cl_device_id id) {
       arena_printf(arena, "%s %s", platform_name, text_of(arena, id, CL_DRIVER_VERSION)),
       .is_gpu = !(type & CL_DEVICE_TYPE_CPU),
       .has_doubles = ulong_of(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+      .can_round_quotients =
+          (ulong_of(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
 
       .widths = {width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
                  width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)},

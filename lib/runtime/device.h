@@ -10,7 +10,7 @@ typedef struct {
   cl_platform_id platform;
   cl_device_id id;
   const char *name, *driver, *description;
-  bool is_gpu, has_doubles;
+  bool is_gpu, has_doubles, can_round_quotients;
 
   unsigned widths[2]; /* of vectors of double and of float */
   Target target;      /* but for what depends on the precision */

@@ -29,7 +29,7 @@ bool engine_open(Engine *engine, const Device *device, Program *program, GError 
   if (status == CL_SUCCESS)
     engine->read_queue = clCreateCommandQueue(engine->context, device->id, 0, &status);
   if (!opencl_ok(status, "opening the device", error) ||
-      !cache_build(engine->context, device, program->source, &engine->built, error))
+      !cache_build(engine->context, device, program->source, engine->heap, &engine->built, error))
     return false;
   engine->kernel = clCreateKernel(engine->built.program, "advance", &status);
   if (status == CL_SUCCESS && program->launch.taps > 0)

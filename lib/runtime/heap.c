@@ -87,7 +87,7 @@ bool heap_load(Heap *heap, const TaskProgram *tasks, GError **error) {
   unload(heap);
   if (!tasks->source)
     return true;
-  if (!cache_build(heap->context, heap->device, tasks->source, &heap->built, error))
+  if (!cache_build(heap->context, heap->device, tasks->source, true, &heap->built, error))
     return false;
   cl_int status = CL_SUCCESS;
   heap->kernel = clCreateKernel(heap->built.program, "work", &status);

@@ -136,9 +136,11 @@ static Region *find(clsnn_genn *genn, const char *name, GError **error) {
 }
 
 static bool check_count(const Region *region, size_t count, GError **error) {
-  const size_t wanted = region->is_allocated ? count_of(region) : 0;
-  return (count == wanted && region->is_allocated) ||
-         FAIL(error, ERROR_ARGUMENT, "%s has %zu values, not %zu", region->name, wanted, count);
+  if (!region->is_allocated)
+    return FAIL(error, ERROR_ARGUMENT, "%s has no values: it is unused, or fused with another",
+                region->name);
+  return count == count_of(region) || FAIL(error, ERROR_ARGUMENT, "%s has %zu values, not %zu",
+                                           region->name, count_of(region), count);
 }
 
 clsnn_status clsnn_genn_shape(clsnn_genn *genn, const char *array, size_t shape[3],

@@ -152,6 +152,7 @@ const char *library_function(const char *name, CType *result) {
     CType result;
     const char *text;
   } functions[] = {
+      {"clz", C_INT32, "(unsigned int x) { for (result = 32; x; x >>= 1) result--; }"},
       {"fma", C_REAL, "(scalar a, scalar b, scalar c) { result = a * b + c; }"},
       {"ilogb", C_INT32, "(scalar x) { result = logb(x); }"},
       {"ldexp", C_REAL, TIMES_A_POWER_OF_TWO},

@@ -70,7 +70,7 @@ static void parse_declarations(Coder *coder, Specifiers specifiers) {
     const bool is_pointer = parse_take(coder, "*");
     const bool is_const = is_pointer ? parse_take(coder, "const") : specifiers.is_const;
     const Token *name = coder->token;
-    if (name->kind != TOKEN_NAME || (g_str_has_prefix(name->text, "__") && name->at.file)) {
+    if (name->kind != TOKEN_NAME) {
       COMPLAIN(coder, "'%s' cannot be the name of a variable", name->text);
       return;
     }

@@ -34,6 +34,8 @@ static size_t sign_at(const char *text) {
 static bool refuse_character(const char *text, Position at, GError **error) {
   if (*text == '"')
     return FAIL_UNSUPPORTED(error, at, "strings and printf are not supported");
+  if (*text == '_')
+    return FAIL_MODEL(error, at, "names that begin with two underscores are reserved");
   if (*text == '/')
     return FAIL_MODEL(error, at, "a comment is not closed");
   return FAIL_MODEL(error, at, "'%.*s' cannot stand in code", (int)(g_utf8_next_char(text) - text),
@@ -54,7 +56,8 @@ const Token *tokens_read(Arena *arena, const char *title, const char *text, GErr
                            : g_ascii_isalpha(*text) || *text == '_' ? TOKEN_NAME
                                                                     : TOKEN_SIGN;
     length = kind == TOKEN_SIGN ? sign_at(text) : word_at(text, is_number);
-    if (length == 0 && !refuse_character(text, at, error))
+    if ((length == 0 || (title && g_str_has_prefix(text, "__"))) &&
+        !refuse_character(text, at, error))
       return NULL;
     const Token token = {kind, memcpy(arena_alloc(arena, length + 1), text, length), at};
     g_array_append_val(tokens, token);

@@ -13,7 +13,7 @@ typedef struct {
   Position at;
 } Token;
 
-/* `title` stands for the file in messages. */
+/* `title` stands for the file in messages. Our own snippets have none. */
 const Token *tokens_read(Arena *arena, const char *title, const char *text, GError **error);
 
 static inline bool token_is(const Token *token, const char *text) {
