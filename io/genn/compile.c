@@ -12,8 +12,9 @@ void begin_coding(Coder *coder, const Compiler *compiler, Coding coding) {
   static const char *const given[TASK_GIVEN] = {"__row", "__item", "__items"};
   for (unsigned i = 0; i < TASK_GIVEN && coding != CODING_CELLS; i++) {
     const Expr leaf = {OP_VARIABLE, i, .is_integer = true};
-    coder_bind(coder, given[i],
-               (Value){C_UINT32, expr_intern(compiler->graph->pool, leaf), .is_assignable = true});
+    coder_bind(
+        coder, given[i],
+        (Value){C_UINT32, .expr = expr_intern(compiler->graph->pool, leaf), .is_assignable = true});
   }
   if (coding != CODING_CELLS)
     list_add(compiler->graph->arena, &coder->mechanism.handlers,

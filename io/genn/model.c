@@ -116,9 +116,9 @@ static bool read_rule(GennModel *model, Synapses *synapses, const json_t *json, 
 static Region by_synapse(const GennModel *model, Synapses *synapses) {
   return (Region){.batches = model->batches,
                   .size = synapses->ends[PRE]->size,
-                  synapses->stride,
-                  true,
-                  true,
+                  .has_batch = true,
+                  .has_elements = true,
+                  .stride = synapses->stride,
                   .synapses = synapses};
 }
 
@@ -219,11 +219,11 @@ static bool shape_update(const GennModel *model, Update *update, GError **error)
       return FAIL_MODEL(error, at, "'%s' differs in size from the other references", field->name);
     *shape = (Region){.batches = model->batches,
                       .size = region->size,
-                      region->stride,
-                      shape->has_batch || region->has_batch,
-                      shape->has_elements || region->has_elements,
+                      .has_batch = shape->has_batch || region->has_batch,
+                      .has_elements = shape->has_elements || region->has_elements,
+                      .stride = region->stride,
                       .neurons = region->neurons,
-                      region->synapses};
+                      .synapses = region->synapses};
   }
   return shape->size || FAIL_MODEL(error, at, "a custom update needs a variable reference");
 }

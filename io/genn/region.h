@@ -11,20 +11,19 @@ struct Region {
   const char *name;
   unsigned id;
   CType type;
-  uint32_t batches, slots; /* a slot for each of the latest steps */
-  uint32_t size;           /* of its group; with a `stride`, in rows of that length */
-  Region *stride;
+  uint32_t batches, slots;      /* a slot for each of the latest steps */
+  uint32_t size;                /* of its group; with a `stride`, in rows of that length */
   bool has_batch, has_elements; /* else one value is shared among those */
   bool is_sum, is_free;         /* the second has any length that it is given */
-  double fill;                  /* the value that it starts with */
   bool is_wiring;               /* code trusts its values as indices */
   bool is_complaint;            /* it is empty, and a store to it ends the run with its name */
+  bool is_used, is_allocated;   /* those that are made only on demand start unused */
+  bool is_read_by_tasks, is_written_by_tasks;
+  Region *stride;
+  double fill; /* the value that it starts with */
   struct Piece *initialiser;
   const struct Neurons *neurons; /* whose variable it is */
   struct Synapses *synapses;     /* whose weights or connections it is */
-
-  bool is_used, is_allocated; /* those that are made only on demand start unused */
-  bool is_read_by_tasks, is_written_by_tasks;
 };
 
 typedef struct {

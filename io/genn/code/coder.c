@@ -48,7 +48,7 @@ Value coder_variable(Coder *coder, Role role, CType type) {
   g_array_set_size(coder->values, index + 1);
   g_array_set_size(coder->assignments, index + 1);
   const Expr leaf = {OP_VARIABLE, index, .level = LEVEL_DYNAMIC, .is_integer = variable.is_integer};
-  return (Value){type, expr_intern(coder->graph->pool, leaf),
+  return (Value){type, .expr = expr_intern(coder->graph->pool, leaf),
                  .is_assignable = role == ROLE_DERIVED};
 }
 
@@ -186,7 +186,7 @@ void coder_assign(Coder *coder, Value place, Value value) {
     return;
   }
   const Expr *converted = place.is_pointer ? value.expr : coder_as(coder, value, place.type);
-  if (place.expr->op == OP_LOAD) {
+  if (place.region && !place.is_pointer) {
     store(coder, STATEMENT_STORE, place, converted);
     return;
   }
@@ -207,7 +207,8 @@ static Value place_at(Coder *coder, Region *region, const Expr *index, bool is_c
   const Expr load = {OP_LOAD, region_holding(region) + is_checked * ACCESS_CHECKED,
                      .operand = {id, index}, .level = LEVEL_DYNAMIC,
                      .is_integer = region->type != C_REAL};
-  return (Value){region->type, expr_intern(coder->graph->pool, load), true, .region = region};
+  return (Value){region->type, true, .expr = expr_intern(coder->graph->pool, load),
+                 .region = region};
 }
 
 static const Expr *slot_of(Coder *coder, const Region *region, const Expr *back) {
@@ -250,7 +251,8 @@ Value coder_own(Coder *coder, Region *region, Spot spot) {
   FOR_EACH (const Copy, copy, coder->copies) {
     const Expr leaf = {OP_VARIABLE, copy->variable, .is_integer = region->type != C_REAL};
     if (copy->region == region)
-      return (Value){region->type, expr_intern(coder->graph->pool, leaf), .is_assignable = true};
+      return (Value){region->type, .expr = expr_intern(coder->graph->pool, leaf),
+                     .is_assignable = true};
   }
   const Value own = coder_variable(coder, ROLE_DERIVED, region->type);
   Arena *arena = coder->graph->arena;
@@ -303,11 +305,12 @@ Name *coder_bind(Coder *coder, const char *text, Value value) {
 
 Name *coder_bind_region(Coder *coder, const char *text, Region *region, Spot spot,
                         bool is_assignable) {
-  return coder_bind(coder, text, (Value){region->type, NULL, is_assignable, region, .spot = spot});
+  return coder_bind(coder, text,
+                    (Value){region->type, is_assignable, .region = region, .spot = spot});
 }
 
 Name *coder_bind_array(Coder *coder, const char *text, Region *region, bool is_trusted) {
   return coder_bind(coder, text,
-                    (Value){region->type, whole(coder, 0), false, region, .is_pointer = true,
-                            .is_trusted = is_trusted});
+                    (Value){region->type, .expr = whole(coder, 0), .region = region,
+                            .is_pointer = true, .is_trusted = is_trusted});
 }

@@ -14,12 +14,12 @@ typedef struct {
 
 typedef struct {
   CType type;
-  const Expr *expr;   /* a bool may be a condition; a pointer's is its index */
   bool is_assignable; /* `expr` is then a variable or a load */
-  Region *region;     /* that it is in, or points into */
-  Spot spot;
   bool is_pointer, points_to_const;
-  bool is_trusted; /* it never points outside its region */
+  bool is_trusted;  /* it never points outside its region */
+  const Expr *expr; /* a bool may be a condition; a pointer's is its index */
+  Region *region;   /* that it is in, or points into */
+  Spot spot;
 } Value;
 
 typedef struct Coder Coder;
@@ -96,7 +96,7 @@ Value coder_parameter(Coder *coder, CType type, double value);
 Value coder_literal(Coder *coder, CType type, double value);
 
 static inline Value value_of(CType type, const Expr *expr) {
-  return (Value){type, expr, .is_assignable = false};
+  return (Value){type, .expr = expr};
 }
 
 const Expr *coder_op(Coder *coder, Op op, const Expr *a, const Expr *b);

@@ -222,7 +222,7 @@ static Value parse_unary(Coder *coder) {
     return coder_literal(coder, C_INT32, 0);
   const Token *first = coder->token, *after = first + 1;
   const CType cast = token_is(first, "(") ? specifiers_read(&after, coder->error).type : C_VOID;
-  Value value = {0};
+  Value value;
   if (cast) {
     coder->token = after;
     parse_expect(coder, ")");

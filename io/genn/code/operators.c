@@ -103,7 +103,7 @@ static Value assert_that(Coder *coder, Value value) {
   const Position at = coder->token->at;
   const Value zero = coder_literal(coder, C_UINT32, 0);
   const Value nowhere = {
-      C_UINT32, zero.expr,
+      C_UINT32, .expr = zero.expr,
       .region = coder_complaint(coder, "%s:%d: the assertion has failed", at.file, at.line)};
   List *outer =
       coder_open(coder, STATEMENT_IF, coder_op(coder, OP_NOT, coder_truth(coder, value), NULL));
