@@ -56,9 +56,10 @@ class Piece:
             name: {} for name in ("vars", "pre_vars", "post_vars", "egps")
         }
         self._initialisers: dict[str, Piece] = {}
+        kinds: dict[str, type[Variable]] = {"egps": ExtraGlobalParameter, "vars": kind}
         for one in use.snippet.declared:
             if one.section in self.arrays:
-                made = {"egps": ExtraGlobalParameter, "vars": kind}.get(one.section, Variable)
+                made = kinds.get(one.section, Variable)
                 self._add(made(group, self.path_of(one.section, one.name), one.name, one.type), one)
 
     def _add(self, variable: Variable, declared: Declared) -> None:
@@ -67,7 +68,7 @@ class Piece:
         if isinstance(given, Use):
             piece = self._initialisers[variable.path] = Piece(variable.group, variable.path, given)
             variable.extra_global_params = piece.arrays["egps"]
-        elif np.ndim(given):
+        elif given is not None and np.ndim(given):
             variable.set_init_values(given)
 
     def path_of(self, section: str, name: str) -> str:
@@ -109,7 +110,7 @@ class Piece:
     def describe(self, dt: float, **ends: "Piece") -> Json:
         """`ends` have the variables that references of each section name by text."""
         derived = [
-            Declared("params", name, *(type or ["scalar"]), detail=function(self.use.params, dt))
+            Declared("params", name, next(iter(type), "scalar"), function(self.use.params, dt))
             for name, function, *type in self.snippet.settings.get("derived_params", ())
         ]
         return {
