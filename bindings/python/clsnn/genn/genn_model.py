@@ -158,7 +158,11 @@ class GeNNModel:
 
     def _describe(self) -> str:
         """Any use of `double` has the whole model run in double precision."""
-        kinds: dict[str, Any] = {"populations": NeuronGroup, "sources": CurrentSource, "synapses": SynapseGroup}
+        kinds: dict[str, Any] = {
+            "populations": NeuronGroup,
+            "sources": CurrentSource,
+            "synapses": SynapseGroup,
+        }
         described: dict[str, Any] = {
             key: [group.describe(self.dt) for group in self._groups if isinstance(group, kind)]
             for key, kind in {**kinds, "updates": CustomUpdateBase}.items()
