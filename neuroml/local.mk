@@ -41,6 +41,7 @@ libcore_la_SOURCES += \
 TYPE_LIBRARY = \
 	neuroml/types/Cells.xml \
 	neuroml/types/Channels.xml \
+	neuroml/types/Families.xml \
 	neuroml/types/Inputs.xml \
 	neuroml/types/Networks.xml \
 	neuroml/types/NeuroML2CoreTypes.xml \

@@ -22,8 +22,8 @@ VOCABULARY = re.compile(
 
 STANDARD = Path("corpus/NeuroML2/NeuroML2CoreTypes")
 
-# The standard has nothing to hold these types against: see test_rules.py and test_plasticity.py.
-EXTENSIONS = ("clsnn.xml", "PointCells.xml")
+# The standard has nothing to hold these types against, so they have tests of their own.
+EXTENSIONS = ("clsnn.xml", "Families.xml", "PointCells.xml")
 
 # These need a cell with several compartments, and their LEMS definitions are placeholders.
 INTERFACE_ONLY = {
