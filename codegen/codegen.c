@@ -14,10 +14,11 @@ static bool plan_steps(Plan *plan, Graph *graph, GError **error) {
   plan_learners(plan);
   plan_forests(plan);
   if (!plan_expansion(plan, graph, error) || !plan_kinds(plan, error) ||
-      !plan_tables(plan, error) || (plan->former && !handover_check_tables(plan, error)))
+      !plan_tables(plan, error) || (plan->former && !handover_check_tables(plan, error)) ||
+      !plan_channels(plan, error))
     return false;
   plan_routines(plan);
-  return plan_inputs(plan, error);
+  return plan_clusters(plan, error) && plan_supplies(plan, error) && plan_inputs(plan, error);
 }
 
 /* Who does it, and how events travel. */

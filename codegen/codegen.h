@@ -15,6 +15,15 @@ Plan *codegen_plan(Graph *graph, Target target, const Plan *former, Program *pro
 /* Fills the program's buffers, but for the values that live_start gives. */
 bool codegen_build(Plan *plan, GError **error);
 
+/* Takes part of a region of the heap, from the byte `offset`. */
+typedef struct {
+  bool (*write)(void *user, unsigned region, uint64_t offset, Contents contents, GError **error);
+  void *user;
+} HeapWriter;
+
+/* Writes the synapses of the program's supplies as they are at time 0, a piece at a time. */
+bool codegen_fill_heap(const Plan *plan, const HeapWriter *writer, GError **error);
+
 void codegen_free(Plan *plan);
 
 /* The kernel and the table for the graph's tasks, which live as long as the graph. */

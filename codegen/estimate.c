@@ -10,6 +10,7 @@ static const double cpu_s_per_operation = 0.2e-9, cpu_exchange_s = 0.3e-6;
 static const double gpu_solver_operations = 3000; /* one after another, for any tree */
 /* Delivering the events of a synapse at an ordinary rate, in operations for each step. */
 static const double synapse_operations = 0.1;
+static const double memory_operations = 16; /* as long as reading a synapse of a matrix takes */
 
 double codegen_estimate(const Graph *graph, Target target) {
   double total = (double)graph->synapse_count * synapse_operations, longest = 0;
@@ -21,6 +22,11 @@ double codegen_estimate(const Graph *graph, Target target) {
     total += cost * count;
     longest = MAX(longest, cost);
   }
+  FOR_EACH (const Feed, feed, graph->feeds)
+    total += feed_synapse_count(feed) *
+             (feed->kind == FEED_MATRIX
+                  ? memory_operations + mechanism_cost(feed->matrix.synapse->mechanism)
+                  : 1);
   FOR_EACH (const Cable, cable, graph->cables) {
     /* One compute unit does all of a cell. */
     double cost = 0;

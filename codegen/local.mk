@@ -2,13 +2,18 @@ libcore_la_SOURCES += \
 	codegen/cable/contraction.c codegen/cable/contraction.h \
 	codegen/cable/forest.c codegen/cable/forest.h \
 	codegen/codegen.c codegen/codegen.h \
+	codegen/emit/feeds.c codegen/emit/feeds.h \
 	codegen/emit/guards.c codegen/emit/guards.h \
+	codegen/emit/settings.c codegen/emit/settings.h \
 	codegen/emit/source.c codegen/emit/source.h \
 	codegen/emit/spelling.c codegen/emit/spelling.h \
 	codegen/emit/step.c codegen/emit/step.h \
 	codegen/emit/tape.c codegen/emit/tape.h \
 	codegen/emit/task.c codegen/emit/task.h \
 	codegen/estimate.c \
+	codegen/feeds/channel.c codegen/feeds/channel.h \
+	codegen/feeds/contents.c \
+	codegen/feeds/supplies.c \
 	codegen/live/handover.c codegen/live/handover.h \
 	codegen/live/live.c codegen/live/live.h \
 	codegen/plan/effects.c \

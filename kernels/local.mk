@@ -14,6 +14,12 @@ KERNEL_FILES = \
 	kernels/events/lessons.cl \
 	kernels/events/owner.cl \
 	kernels/events/weigh.cl \
+	kernels/feeds/conduit.cl \
+	kernels/feeds/feeds.cl \
+	kernels/feeds/integers.cl \
+	kernels/feeds/matrix.cl \
+	kernels/feeds/rewiring.cl \
+	kernels/feeds/clusters.cl \
 	kernels/heap/heap.cl \
 	kernels/heap/regions.cl \
 	kernels/heap/task.cl \

@@ -59,6 +59,7 @@ typedef struct {
   uint variants, elements_each, seeds; /* the last is a place among the words */
   uint interval, trace_width;
   uint nodes, most_nodes; /* the solvers' place among the reals, and the size of their arrays */
+  uint conduits;          /* their place among the words */
   uint taps, weighed;     /* how many weights are recorded, and their place among the reals */
 
   uint until; /* the last step of this launch */
@@ -175,6 +176,46 @@ typedef struct {
   uint step, tick; /* the second tells apart the random numbers of two launches */
   uint seed_low, seed_high;
 } Shift;
+
+/* Feeds. */
+
+#define STRIP 32 /* targets whose synapses are stored side by side, or words in a chunk of bits */
+#define MOST_READS 16
+#define MOST_PASSES 31
+#define MATRIX_ANSWERS 2 /* of a synapse: what it gives its target, and its score */
+/* A matrix has no list of partners, one for each column of targets, or one for each target. */
+#define MATRIX_DENSE 0
+#define MATRIX_BLOCKS 1
+#define MATRIX_SPARSE 2
+/* Within a word, as numpy.packbits orders them. */
+#define BIT_OF_INPUT(input) ((input) ^ 7)
+
+enum { GRID_ENDS, GRID_WRAPS, GRID_EXTENDS };
+
+/* Each conduit has these regions in turn. */
+enum {
+  REGION_SYNAPSES,
+  REGION_PARTNERS,
+  REGION_REEL,   /* some rows of a dataset */
+  REGION_PAST,   /* by step of a period, by read and by cell */
+  REGION_SCORES, /* of each synapse */
+  REGION_RANKS,  /* by target block and source block */
+  CONDUIT_REGIONS
+};
+
+/* A feed, or the sums and maxima over one kind's clusters. */
+typedef struct {
+  uint results, result_pitch; /* among the reals: by pass and by target */
+  uint constants;             /* among the reals; for clusters, a TileHead among the words */
+  uint sources, targets;
+  uint column_size;         /* the targets that share their partners, or a cluster */
+  uint strips, strips_each; /* in all, and in a column */
+  uint degree;              /* the length of a list of partners; for integers, the chunks */
+  uint first, end, period;  /* a reel or rewiring acts in the steps after `first`, up to `end` */
+  uint rows;                /* of a strip, or of a dataset */
+  uint depth, pitch;        /* the rows that a reel holds; the length of one, or of a past read */
+  uint reads[MOST_READS];   /* where each is published */
+} Conduit;
 
 /* Wiring on the device. */
 

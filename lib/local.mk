@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
 	lib/graph/dimension.c lib/graph/dimension.h \
 	lib/graph/distribution.c lib/graph/distribution.h \
 	lib/graph/expr.c lib/graph/expr.h \
+	lib/graph/feed.c lib/graph/feed.h \
 	lib/graph/graph.c lib/graph/graph.h \
 	lib/graph/mechanism.c lib/graph/mechanism.h \
 	lib/graph/primitive.c lib/graph/primitive.h \
@@ -21,9 +22,11 @@ libcore_la_SOURCES += \
 	lib/runtime/cache.c lib/runtime/cache.h \
 	lib/runtime/device.c lib/runtime/device.h \
 	lib/runtime/engine.c lib/runtime/engine.h \
+	lib/runtime/feeder.c lib/runtime/feeder.h \
 	lib/runtime/heap.c lib/runtime/heap.h \
 	lib/runtime/pace.c lib/runtime/pace.h \
 	lib/runtime/program.h \
+	lib/runtime/rewire.c lib/runtime/rewire.h \
 	lib/runtime/sink.h \
 	lib/runtime/stepper.c lib/runtime/stepper.h \
 	lib/runtime/wiring.c lib/runtime/wiring.h

@@ -3,6 +3,7 @@
 #include "neuroml/attach.h"
 #include "neuroml/biophysics.h"
 #include "neuroml/cable/split.h"
+#include "neuroml/feeds/feeds.h"
 #include "neuroml/formula.h"
 #include "neuroml/rules.h"
 #include "neuroml/structure.h"
@@ -260,6 +261,7 @@ static bool connect_instance(Connector *connector, Instance *instance, GError **
     return true;
   connector->pending.count = 0;
   if (!rules_connect(&connector->attacher, instance, error) ||
+      !feeds_connect(connector->document, instance, error) ||
       !structure_join(connector->document, instance, add_join, connector, error))
     return false;
   FOR_EACH (const Wiring, wiring, connector->pending)

@@ -14,12 +14,26 @@ static const struct {
   const char *name;
   int op;
 } functions[] = {
-    {"exp", OP_EXP},       {"log", OP_LOG},         {"ln", OP_LOG},
-    {"sqrt", OP_SQRT},     {"sin", OP_SIN},         {"cos", OP_COS},
-    {"tan", OP_TAN},       {"sinh", OP_SINH},       {"cosh", OP_COSH},
-    {"tanh", OP_TANH},     {"abs", OP_ABS},         {"ceil", OP_CEIL},
-    {"floor", OP_FLOOR},   {"H", FUNCTION_STEP},    {"factorial", FUNCTION_FACTORIAL},
-    {"random", OP_RANDOM}, {"poisson", OP_POISSON}, {"gaussian", FUNCTION_GAUSSIAN},
+    {"exp", OP_EXP},
+    {"log", OP_LOG},
+    {"ln", OP_LOG},
+    {"sqrt", OP_SQRT},
+    {"sin", OP_SIN},
+    {"cos", OP_COS},
+    {"tan", OP_TAN},
+    {"sinh", OP_SINH},
+    {"cosh", OP_COSH},
+    {"tanh", OP_TANH},
+    {"abs", OP_ABS},
+    {"ceil", OP_CEIL},
+    {"floor", OP_FLOOR},
+    {"H", FUNCTION_STEP},
+    {"factorial", FUNCTION_FACTORIAL},
+    {"random", OP_RANDOM},
+    {"poisson", OP_POISSON},
+    {"gaussian", FUNCTION_GAUSSIAN},
+    {"groupSum", OP_CLUSTER_SUM},
+    {"groupMax", OP_CLUSTER_MAX},
 };
 
 typedef struct {

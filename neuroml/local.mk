@@ -14,6 +14,11 @@ libcore_la_SOURCES += \
 	neuroml/document.c neuroml/document.h \
 	neuroml/draft.c neuroml/draft.h \
 	neuroml/dynamics.c neuroml/dynamics.h \
+	neuroml/feeds/feeds.c neuroml/feeds/feeds.h \
+	neuroml/feeds/matrix.c \
+	neuroml/feeds/reader.h \
+	neuroml/feeds/stencil.c \
+	neuroml/feeds/streams.c \
 	neuroml/formula.c neuroml/formula.h \
 	neuroml/hdf5_network.c neuroml/hdf5_network.h \
 	neuroml/instance.c neuroml/instance.h \

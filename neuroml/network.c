@@ -89,6 +89,16 @@ static bool read_ids(Document *document, Population *population, const RowTable 
   return true;
 }
 
+static bool read_cluster_size(const Component *holder, Group *group, GError **error) {
+  const char *text =
+      type_is(holder->type, "variedPopulation") ? component_get(holder, "groupSize") : NULL;
+  if (!text)
+    return true;
+  return count_parse(text, "groupSize", group->at, &group->cluster_size, error) &&
+         ((group->cluster_size > 0 && group->count % group->cluster_size == 0) ||
+          FAIL_MODEL(error, group->at, "%u cells do not make groups of %s", group->count, text));
+}
+
 /* Listed instances count, whatever `size` says. */
 static bool add_standard_population(Network *network, Instance *holder, GError **error) {
   const Node *node = holder->component->node;
@@ -101,6 +111,7 @@ static bool add_standard_population(Network *network, Instance *holder, GError *
   Population *population =
       member ? add_population(network, holder, member, holder->parent, count, error) : NULL;
   return population && (!listed || read_ids(network->document, population, listed, error)) &&
+         read_cluster_size(holder->component, population->group, error) &&
          variations_apply(network->document, population, error);
 }
 

@@ -22,7 +22,8 @@ Population *population_new(Document *document, Instance *holder, const Prototype
                        .mechanism = prototype->mechanism,
                        .count = count,
                        .labels = prototype->labels,
-                       .values = prototype->values};
+                       .values = prototype->values,
+                       .cluster_size = count};
   Population *population = ARENA_NEW(document->arena, Population, 1);
   *population = (Population){graph_add_group(document->graph, shape, error), prototype, holder,
                              .is_holder = false};

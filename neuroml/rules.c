@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static Population *population_named(Instance *instance, const char *attribute, GError **error) {
+Population *population_named(Instance *instance, const char *attribute, GError **error) {
   const Node *node = instance->component->node;
   const char *path = node_require(node, attribute, error);
   Place place;
@@ -82,8 +82,7 @@ static bool check_amount(const Rule *rule, Position at, GError **error) {
                     rule->repeats ? "" : " without repeats");
 }
 
-static bool read_pattern(const Component *projection, bool is_recurrent, Rule *rule,
-                         GError **error) {
+bool rule_pattern_read(const Component *projection, bool is_recurrent, Rule *rule, GError **error) {
   static const struct {
     const char *type, *amount;
     RuleKind kind;
@@ -113,13 +112,13 @@ static bool read_pattern(const Component *projection, bool is_recurrent, Rule *r
                     projection->node->tag);
 }
 
-/* From the attribute "weight" or "delay", or from the distribution or array for that variable. */
-static bool read_values(Document *document, const Component *projection, bool is_delay, Rule *rule,
-                        GError **error) {
-  const char *name = is_delay ? "delay" : "weight";
-  const Measure measure = MEASURE(is_delay ? DIMENSION_TIME : DIMENSIONLESS);
-  Distribution *values = is_delay ? &rule->delay : &rule->weight;
+/* From the attribute `name`, or from the child for that variable. An array is left to the caller.
+ */
+static bool read_distribution(Document *document, const Component *projection, const char *name,
+                              Measure measure, Distribution *values, const Component **array,
+                              GError **error) {
   const char *text = component_get(projection, name);
+  const bool has_delay = type_member(projection->type, "Text", "delay");
   double value = values->centre;
   bool is_given = text != NULL;
   if (text && !quantity_parse(document, text, measure, name, projection->node->at, &value, error))
@@ -130,19 +129,36 @@ static bool read_values(Document *document, const Component *projection, bool is
     if (!type_is(child->component->type, "baseVariation"))
       continue;
     const char *variable = node_require(node, "variable", error);
-    if (!variable || !has_word("weight delay", variable))
-      return FAIL_UNSUPPORTED(error, node->at, "a projection can vary only 'weight' and 'delay'");
+    if (!variable || !has_word(has_delay ? "weight delay" : "weight", variable))
+      return FAIL_UNSUPPORTED(error, node->at, "a projection can vary only 'weight'%s",
+                              has_delay ? " and 'delay'" : "");
     if (!g_str_equal(variable, name))
       continue;
     if (is_given)
       return FAIL_MODEL(error, node->at, "the %s is given twice", name);
-    if (!(is_given = type_is(child->component->type, "hdf5Array")
-                         ? rule_array_read(document, child->component, measure, rule,
-                                           is_delay ? &rule->delays : &rule->weights, error)
-                         : distribution_read(document, child->component, measure, values, error)))
+    is_given = true;
+    if (type_is(child->component->type, "hdf5Array"))
+      *array = child->component;
+    else if (!distribution_read(document, child->component, measure, values, error))
       return false;
   }
   return true;
+}
+
+bool rule_weights_read(Document *document, const Component *projection, Distribution *weights,
+                       const Component **array, GError **error) {
+  return read_distribution(document, projection, "weight", MEASURE(DIMENSIONLESS), weights, array,
+                           error);
+}
+
+static bool read_values(Document *document, const Component *projection, bool is_delay, Rule *rule,
+                        GError **error) {
+  const Measure measure = MEASURE(is_delay ? DIMENSION_TIME : DIMENSIONLESS);
+  const Component *array = NULL;
+  return read_distribution(document, projection, is_delay ? "delay" : "weight", measure,
+                           is_delay ? &rule->delay : &rule->weight, &array, error) &&
+         (!array || rule_array_read(document, array, measure, rule,
+                                    is_delay ? &rule->delays : &rule->weights, error));
 }
 
 static bool read_rule(Document *document, const Component *projection, const Group *synapses,
@@ -182,7 +198,7 @@ static bool read_once(Ruling *ruling, const Group *synapses, GError **error) {
   *rule = (Rule){.stream = document->graph->projections.count,
                  .sources = ruling->pre->group->count,
                  .targets = ruling->post->group->count};
-  return read_pattern(projection, ruling->pre == ruling->post, rule, error) &&
+  return rule_pattern_read(projection, ruling->pre == ruling->post, rule, error) &&
          read_rule(document, projection, synapses, rule, error) &&
          (!type_is(pattern->type, "distanceProbability") ||
           distance_rule_read(document, pattern, ruling->pre, ruling->post, rule, error));

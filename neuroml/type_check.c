@@ -108,6 +108,8 @@ static Measure measure_of(Checker *checker, const Expr *formula) {
     return measure_of_power(checker, of[0], formula->operand[1]);
   case OP_SQRT:
     return measure_of_power(checker, of[0], expr_literal(checker->document->formulas, 0.5));
+  case OP_CLUSTER_SUM:
+  case OP_CLUSTER_MAX:
   case OP_ABS: return of[0];
   case OP_SELECT: return agree(checker, of[1], of[2], "the arguments of min or max");
   case OP_POISSON:

@@ -194,6 +194,14 @@ static const Expr *fix_exponent(Prototype *prototype, const Expr *exponent) {
   return expr_literal(pool_of(prototype), source->value);
 }
 
+static void note_clusters(Prototype *prototype, const Instance *part) {
+  Graph *graph = prototype->document->graph;
+  prototype->draft.has_clusters = graph->has_heap = graph->is_lockstep = true;
+  if (prototype->host || prototype->is_compartment || part->is_outer)
+    error_set(&prototype->error, ERROR_UNSUPPORTED, part->component->node->at,
+              "groupSum() and groupMax() can stand only in a cell of one compartment");
+}
+
 static const Expr *translate(Prototype *prototype, Instance *part, const Expr *formula,
                              unsigned first_draw) {
   if (formula->op == OP_VARIABLE)
@@ -209,6 +217,8 @@ static const Expr *translate(Prototype *prototype, Instance *part, const Expr *f
     return expr_intern(pool_of(prototype),
                        (Expr){formula->op, draw, .operand = {mean}, .level = LEVEL_DYNAMIC});
   }
+  if (op_is_of_cluster(formula->op))
+    note_clusters(prototype, part);
   Expr shape = {.op = formula->op, .value = formula->value};
   for (int i = 0; i < 3 && formula->operand[i]; i++)
     shape.operand[i] = translate(prototype, part, formula->operand[i], first_draw);

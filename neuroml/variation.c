@@ -1,12 +1,11 @@
 #include "neuroml/variation.h"
 
-#include "lib/base/hdf5.h"
 #include "neuroml/distance.h"
 
 #include <math.h>
 
-static bool read_value(const Document *document, const Component *component, const char *name,
-                       bool is_needed, Measure measure, double *value, GError **error) {
+bool value_read(const Document *document, const Component *component, const char *name,
+                bool is_needed, Measure measure, double *value, GError **error) {
   const char *text = component_get(component, name);
   if (!text)
     return !is_needed || node_require(component->node, name, error);
@@ -25,10 +24,10 @@ bool distribution_read(const Document *document, const Component *component, Mea
     if (++d->kind == G_N_ELEMENTS(types))
       return FAIL_UNSUPPORTED(error, at, "'%s' is not a known distribution", component->type->name);
   const bool is_uniform = d->kind == DISTRIBUTION_UNIFORM;
-  if (!read_value(document, component, "low", is_uniform, measure, &d->low, error) ||
-      !read_value(document, component, "high", is_uniform, measure, &d->high, error) ||
-      !read_value(document, component, "mean", !is_uniform, measure, &d->centre, error) ||
-      !read_value(document, component, "sd", type_member(component->type, "Text", "sd") != NULL,
+  if (!value_read(document, component, "low", is_uniform, measure, &d->low, error) ||
+      !value_read(document, component, "high", is_uniform, measure, &d->high, error) ||
+      !value_read(document, component, "mean", !is_uniform, measure, &d->centre, error) ||
+      !value_read(document, component, "sd", type_member(component->type, "Text", "sd") != NULL,
                   measure, &d->spread, error))
     return false;
   if (d->spread < 0 || d->low > d->high || (d->centre == 0 && d->kind > DISTRIBUTION_NORMAL))
@@ -42,45 +41,46 @@ bool distribution_read(const Document *document, const Component *component, Mea
          FAIL_MODEL(error, at, "next to none of this distribution lies between low and high");
 }
 
+bool unit_read(const Document *document, const Node *node, Measure measure, double *offset,
+               double *scale, GError **error) {
+  const char *unit = node_get(node, "unit");
+  double at[2] = {0};
+  for (int i = 0; i < 2; i++) {
+    g_autofree char *text = g_strdup_printf("%d %s", i, unit ? unit : "");
+    if (!quantity_parse(document, text, measure, "a value in this 'unit'", node->at, &at[i], error))
+      return false;
+  }
+  *offset = at[0];
+  *scale = at[1] - at[0];
+  return true;
+}
+
+bool dataset_find(Document *document, const Node *node, const char **path, const char **name,
+                  Hdf5Shape *shape, GError **error) {
+  const char *file = node_require(node, "file", error);
+  *name = node_require(node, "dataset", error);
+  *path = file && *name ? document_data_file(document, file, node->at, error) : NULL;
+  return *path && hdf5_shape(*path, *name, node->at, shape, error);
+}
+
 typedef struct {
   double *values;
-  size_t count;
-  int rank;
-  hsize_t size[H5S_MAX_RANK];
+  Hdf5Shape shape;
 } Dataset;
-
-static bool read_dataset(Graph *graph, const char *path, const char *name, Position at,
-                         Dataset *read, GError **error) {
-  HDF5_QUIET;
-  SCOPED_HID file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-  SCOPED_HID dataset = H5Dopen2(file, name, H5P_DEFAULT);
-  SCOPED_HID space = H5Dget_space(dataset);
-  if (space < 0)
-    return FAIL_AT(error, ERROR_FILE, at, "cannot open the dataset '%s' of '%s'", name, path);
-  read->rank = H5Sget_simple_extent_dims(space, read->size, NULL);
-  read->count = (size_t)H5Sget_simple_extent_npoints(space);
-  if (!(read->values = graph_array(graph, read->count, sizeof(double), name, error)))
-    return false;
-  return H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, read->values) >= 0 ||
-         FAIL_AT(error, ERROR_FILE, at, "the dataset '%s' cannot be read as numbers", name);
-}
 
 static bool read_array(Document *document, const Node *node, Measure measure, Dataset *read,
                        GError **error) {
-  const char *file = node_require(node, "file", error),
-             *name = node_require(node, "dataset", error);
-  const char *unit = node_get(node, "unit");
-  const char *path = file && name ? document_data_file(document, file, node->at, error) : NULL;
-  double at[2] = {0}; /* what 0 and 1 stand for: a unit can have an offset */
-  for (int i = 0; i < 2 && path; i++) {
-    g_autofree char *text = g_strdup_printf("%d %s", i, unit ? unit : "");
-    if (!quantity_parse(document, text, measure, "a value of the array", node->at, &at[i], error))
-      return false;
-  }
-  if (!path || !read_dataset(document->graph, path, name, node->at, read, error))
+  const char *path = NULL, *name = NULL;
+  double offset = 0, scale = 1;
+  if (!dataset_find(document, node, &path, &name, &read->shape, error) ||
+      !unit_read(document, node, measure, &offset, &scale, error) ||
+      !(read->values =
+            graph_array(document->graph, read->shape.count, sizeof(double), name, error)) ||
+      !hdf5_read_rows(path, name, node->at, (Hdf5Rows){0, read->shape.size[0], H5T_NATIVE_DOUBLE},
+                      read->values, error))
     return false;
-  for (size_t i = 0; i < read->count; i++)
-    if (!isfinite(read->values[i] = at[0] + read->values[i] * (at[1] - at[0])))
+  for (size_t i = 0; i < read->shape.count; i++)
+    if (!isfinite(read->values[i] = offset + read->values[i] * scale))
       return FAIL_MODEL(error, node->at, "value %zu of the dataset '%s' is not finite", i, name);
   return true;
 }
@@ -90,9 +90,10 @@ bool rule_array_read(Document *document, const Component *component, Measure mea
   Dataset read = {0};
   if (!read_array(document, component->node, measure, &read, error))
     return false;
-  *array = (RuleArray){read.values, read.count, read.rank == 2};
-  return read.rank == 1 ||
-         (read.rank == 2 && read.size[0] == rule->sources && read.size[1] == rule->targets) ||
+  *array = (RuleArray){read.values, read.shape.count, read.shape.rank == 2};
+  return read.shape.rank == 1 ||
+         (read.shape.rank == 2 && read.shape.size[0] == rule->sources &&
+          read.shape.size[1] == rule->targets) ||
          FAIL_MODEL(error, component->node->at,
                     "the dataset is neither a list nor a matrix of %u sources by %u targets",
                     rule->sources, rule->targets);
@@ -106,9 +107,9 @@ static const double *cell_values(Document *document, const Component *variation,
   if (type_is(variation->type, "hdf5Array")) {
     const bool ok =
         read_array(document, variation->node, measure, &read, error) &&
-        (read.count == count ||
+        (read.shape.count == count ||
          FAIL_MODEL(error, variation->node->at, "the dataset '%s' has %zu values, for %u cells",
-                    node_get(variation->node, "dataset"), read.count, count));
+                    node_get(variation->node, "dataset"), read.shape.count, count));
     return ok ? read.values : NULL;
   }
   if (!distribution_read(document, variation, measure, &draw.distribution, error))

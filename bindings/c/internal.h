@@ -55,7 +55,8 @@ struct clsnn_simulation {
   GHashTable *currents; /* Pick, by population */
 
   const Device *device;
-  Heap *heap; /* NULL unless the graph has one */
+  Heap *heap;    /* NULL unless the graph has one */
+  Heap own_heap; /* unless a GeNN model lends it one */
   Build build;
   Reals reals;
   bool is_outdated; /* the graph has changed in a way that the plan cannot hold */

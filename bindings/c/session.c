@@ -55,6 +55,8 @@ static void build_free(Build *build) {
 
 void session_close(clsnn_simulation *simulation) {
   build_free(&simulation->build);
+  if (simulation->heap == &simulation->own_heap)
+    heap_close(g_steal_pointer(&simulation->heap));
   simulation->reals = REALS_UNSTARTED;
   simulation->is_outdated = false;
 }
@@ -87,7 +89,27 @@ bool session_plan(clsnn_simulation *simulation, GError **error) {
   return simulation->build.program || plan(simulation, NULL, &simulation->build, error);
 }
 
+static bool write_heap(void *heap, unsigned region, uint64_t offset, Contents contents,
+                       GError **error) {
+  return heap_move_at(heap, region, offset, contents, true, error);
+}
+
+/* A plan that takes over in mid-run keeps the heap. */
+static bool open_heap(clsnn_simulation *simulation, const Build *build, GError **error) {
+  if (simulation->heap || !simulation->graph->has_heap)
+    return true;
+  simulation->heap = &simulation->own_heap;
+  return heap_open(simulation->heap, simulation->device,
+                   target_on(&simulation->options, simulation->device), simulation->graph->seed,
+                   error) &&
+         feeder_reserve(simulation->heap, build->program, error) &&
+         codegen_fill_heap(build->plan, &(HeapWriter){write_heap, simulation->heap}, error);
+}
+
 static bool fill(clsnn_simulation *simulation, Build *build, gint64 *since, GError **error) {
+  if (!open_heap(simulation, build, error))
+    return false;
+  simulation_lap(simulation, CLSNN_BUILD_SECONDS, since);
   build->engine.heap = simulation->heap;
   if (!engine_open(&build->engine, simulation->device, build->program, error))
     return false;
@@ -105,7 +127,7 @@ static bool load(clsnn_simulation *simulation, Build *build, gint64 *since, GErr
       (build->program->job_count > 0 && !wiring_run(engine, &synapses, error)))
     return false;
   simulation->numbers[CLSNN_SYNAPSES] = (double)synapses;
-  simulation->numbers[CLSNN_DEVICE_BYTES] = (double)engine->bytes;
+  simulation->numbers[CLSNN_DEVICE_BYTES] = (double)(engine->bytes + simulation->own_heap.used);
   simulation_lap(simulation, CLSNN_BUILD_SECONDS, since);
   if (!engine_start(engine, SCHEDULE_FREE, 0, 0, 0, error) || !engine_wait(engine, error))
     return false;
@@ -170,8 +192,9 @@ static bool build_again(clsnn_simulation *simulation, GError **error) {
     build_free(&next);
     return false;
   }
-  session_close(simulation);
+  build_free(&simulation->build);
   simulation->build = next;
+  simulation->is_outdated = false;
   simulation->reals = REALS_EQUAL;
   return true;
 }
@@ -238,7 +261,7 @@ clsnn_status clsnn_reset(clsnn_simulation *simulation, uint64_t trial, clsnn_err
   Build *build = &simulation->build;
   close_files(simulation);
   if (simulation->is_spent || !build->is_loaded || build->program->lessons > 0 ||
-      !engine_rewind(&build->engine, &failure))
+      build->program->changes_heap || !engine_rewind(&build->engine, &failure))
     session_close(simulation);
   simulation->reals = REALS_UNSTARTED;
   simulation->is_spent = false;

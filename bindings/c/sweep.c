@@ -145,6 +145,9 @@ static void cross_axes(const Sweep *sweep, uint32_t variants) {
 static bool replicate(const Sweep *sweep, uint32_t variants, GError **error) {
   Graph *graph = sweep->simulation->graph;
   Recording *recording = &graph->recording;
+  if (graph->has_heap)
+    return FAIL(error, ERROR_UNSUPPORTED,
+                "a model with stencils, matrices, streamed inputs or groups cannot be swept");
   uint64_t *seeds = ARENA_NEW(sweep->arena, uint64_t, variants);
   for (uint32_t i = 0; i < variants; i++)
     seeds[i] = graph->seed;

@@ -1,37 +1,15 @@
 #include "codegen/emit/source.h"
 
+#include "codegen/emit/feeds.h"
+#include "codegen/emit/settings.h"
 #include "codegen/emit/step.h"
 #include "codegen/emit/tape.h"
 #include "codegen/emit/task.h"
 #include "codegen/synapses/learner.h"
 #include "codegen/synapses/sheaf.h"
-#include "lib/base/embedded.h"
-
-extern const EmbeddedFile kernel_files[];
 
 /* Synapses stay in a CPU's nearer caches up to this size. */
 enum { CACHED_BYTES = 1 << 20 };
-
-static void define(GString *source, const char *name, unsigned value) {
-  g_string_append_printf(source, "#undef %s\n#define %s %u\n", name, name, value);
-}
-
-/* A macro that appends `suffix` to a name. */
-static void define_suffix(GString *source, const char *macro, const char *prefix, unsigned suffix) {
-  g_string_append_printf(source, "#undef %s\n#define %s(name) name", macro, macro);
-  if (*prefix || suffix > 1)
-    g_string_append_printf(source, "##%s%u", prefix, suffix);
-  g_string_append_c(source, '\n');
-}
-
-static void include(GString *source, const char *file) {
-  g_string_append(source, embedded_text(kernel_files, file));
-}
-
-static void use_width(GString *source, unsigned width) {
-  define(source, "WIDTH", width);
-  define_suffix(source, "V", "", width);
-}
 
 /* 0 if it holds for none of `all`, 1 if for each, and else 2. */
 static unsigned prevalence(unsigned some, unsigned all) {
@@ -106,26 +84,6 @@ static void emit_settings(GString *source, const Plan *plan) {
                          target->fence ? target->fence : "mem_fence(CLK_GLOBAL_MEM_FENCE)");
 }
 
-static void emit_kind(GString *source, const Plan *plan, const Kind *kind, const char *prefix,
-                      unsigned index) {
-  const Tape *tape = kind->tape;
-  use_width(source, kind->width);
-  define_suffix(source, "KIND", prefix, index);
-  define(source, "LANES", kind->lanes);
-  define(source, "ARRAYS", tape->arrays.count);
-  define(source, "CONSTANTS", tape->constants.count);
-  define(source, "COLUMNS", tape->columns.count);
-  define(source, "STATES", tape->sections->states.count);
-  define(source, "FIELDS", section_fields(tape->sections));
-  define(source, "HELD", kind->held);
-  define(source, "BATCH", kind->batch);
-  define(source, "STREAMS", kind->streams);
-  define(source, "IS_CABLE", kind->is_cable);
-  define(source, "IS_DETECTOR", kind->is_detector);
-  include(source, "cell.cl");
-  emit_step(source, &plan->target, tape);
-}
-
 /* Defines `macro`(DO) as DO(0) DO(1) and so on. */
 static void define_list(GString *source, const char *macro, unsigned count) {
   g_string_append_printf(source, "#define %s(DO)", macro);
@@ -149,11 +107,13 @@ static void emit_kinds(GString *source, const Plan *plan) {
       emit_ask(source, &plan->target, kind->tape);
     include(source, "tile.cl");
     include(source, kind->is_cable ? "compartments.cl" : "points.cl");
+    emit_clusters(source, plan, kind);
   }
   FOR_EACH (const Learner, learner, plan->learners) {
     emit_kind(source, plan, &learner->kind, "_learner", learner_index);
     include(source, "learning.cl");
   }
+  emit_feeds(source, plan);
   define_kinds(source, "EACH_POINT_KIND", plan, false);
   define_kinds(source, "EACH_CABLE_KIND", plan, true);
   define_list(source, "EACH_LEARNER", plan->learners.count);
@@ -181,6 +141,8 @@ char *emit_source(const Plan *plan) {
   emit_bundle_settings(source, plan);
   emit_prelude(source, &plan->target, plan->program->group_size, plan->graph->has_heap);
   include(source, "owner.cl");
+  if (plan->channels.count > 0)
+    include(source, "conduit.cl");
   include(source, "inputs.cl");
   include(source, "bundles.cl");
   include(source, "lessons.cl");
@@ -188,6 +150,8 @@ char *emit_source(const Plan *plan) {
   for (unsigned width = 1;; width = plan->target.vector_width) {
     emit_maths(source, width, plan->graph->has_heap);
     include(source, "lanes.cl");
+    if (plan->channels.count > 0)
+      include(source, "feeds.cl");
     if (plan->forests.count > 0)
       include(source, "solver.cl");
     if (width == plan->target.vector_width)

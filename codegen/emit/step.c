@@ -1,7 +1,9 @@
 #include "codegen/emit/step.h"
 
+#include "codegen/emit/feeds.h"
 #include "codegen/emit/spelling.h"
 #include "codegen/emit/tape.h"
+#include "codegen/feeds/channel.h"
 #include "codegen/symbolic/algebra.h"
 
 typedef struct {
@@ -61,6 +63,8 @@ static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
   case SYMBOL_STATE:
     return unpacked(emitter, leaf,
                     field(emitter, leaf->scope, emitter->tape->nodes[leaf->id].slot));
+  case SYMBOL_FED:
+    return spell_feed(emitter->pen->arena, table->kind->channels.items[symbol->index]);
   case SYMBOL_SOLVED: return "cell->solved";
   case SYMBOL_INPUT:
     if (emitter->needs)
@@ -92,6 +96,13 @@ static const char *elements_at(const Emitter *emitter, const Expr *element) {
                  symbol_of(emitter->tape->routine, element)->table, 0);
 }
 
+static const char *cluster_total(const Emitter *emitter, const Expr *expr) {
+  const int pass = list_find(&emitter->tape->clusters, expr);
+  const Kind *kind = emitter->tape->sections->scope->table->kind;
+  return emitter->needs ? TEXT("R(known[%d])", pass)
+                        : TEXT("RESULT(%u, %d)", kind->clusters->number, pass);
+}
+
 static const char *value_of(const Emitter *emitter, const Expr *expr) {
   const Expr *const *x = expr->operand;
   switch (expr->op) {
@@ -99,6 +110,8 @@ static const char *value_of(const Emitter *emitter, const Expr *expr) {
   case OP_RANDOM:
     return TEXT("RANDOM(%s, %u, %s)", elements_at(emitter, x[0]), expr->index, name(emitter, x[1]));
   case OP_KEY: return TEXT("KEY_OF(%s)", elements_at(emitter, x[0]));
+  case OP_CLUSTER_SUM:
+  case OP_CLUSTER_MAX: return cluster_total(emitter, expr);
   case OP_STEP: return "W(clock.step)";
   case OP_TIMETABLE: return TEXT("TIMETABLE(%s)", name(emitter, x[0]));
   case OP_ADD: return sum(emitter, x[0], x[1]);
@@ -327,5 +340,22 @@ void emit_ask(GString *source, const Target *target, const Tape *tape) {
   emit_round(&emitter, tape->sections);
   for (int i = 0; i < 2 && drive[i]; i++)
     line(&pen, "cell->drive[%d] = %s;", i, name(&emitter, drive[i]));
+  line(&pen, "}");
+}
+
+void emit_offers(GString *source, const Target *target, const Tape *tape) {
+  g_autoptr(Arena) arena = arena_new();
+  Pen pen = {source, arena, target->single_precision, 0};
+  line(&pen, "OFFER {");
+  FOR_EACH (const Expr, total, tape->clusters) {
+    bool *needs = ARENA_NEW(arena, bool, expr_pool_size(tape->routine->pool));
+    Emitter emitter = {&pen, target, tape, needs};
+    tape_mark_needs(tape, total->operand[0], needs);
+    line(&pen, "if (pass == %u) {", total_index);
+    emit_round(&emitter, tape->sections);
+    line(&pen, "return %s;", name(&emitter, total->operand[0]));
+    line(&pen, "}");
+  }
+  line(&pen, "return R(0);");
   line(&pen, "}");
 }

@@ -7,3 +7,6 @@ void emit_step(GString *source, const Target *target, const Tape *tape);
 
 /* The part of a compartment's step that gives the solver its equation. */
 void emit_ask(GString *source, const Target *target, const Tape *tape);
+
+/* What a cell offers to each sum or maximum over its cluster. It changes nothing. */
+void emit_offers(GString *source, const Target *target, const Tape *tape);

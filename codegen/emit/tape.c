@@ -71,6 +71,8 @@ static void mark(Tape *tape, const Expr *expr) {
     node->slot = list_add(arena, &tape->sections[expr->scope].fixed, expr);
   else if (expr->op == OP_VARIABLE)
     mark_symbol(tape, expr);
+  else if (op_is_of_cluster(expr->op))
+    mark_root(tape, expr->operand[0]);
   else if (expr->op >= OP_SUM) {
     list_add(arena, &tape->sections[expr->index].results, expr);
     mark_root(tape, expr->operand[0]);
@@ -131,6 +133,8 @@ static unsigned place(Tape *tape, const Expr *expr) {
     }
     node->stage = stage + op_is_exponential(expr->op);
     add_item(tape, expr->scope, (Item){expr, NULL, node->stage});
+    if (op_is_of_cluster(expr->op))
+      list_add(tape->routine->arena, &tape->clusters, expr);
   }
   node->is_placed = true;
   return node->stage;
@@ -213,7 +217,7 @@ void tape_mark_needs(const Tape *tape, const Expr *expr, bool *needs) {
   if (expr->op >= OP_SUM)
     tape_mark_needs(tape, tape->sections[expr->index].scope->condition, needs);
   tape_mark_needs(tape, tape->nodes[expr->id].guard.condition, needs);
-  for (int i = 0; i < 3; i++)
+  for (int i = 0; i < 3 && !op_is_of_cluster(expr->op); i++)
     tape_mark_needs(tape, expr->operand[i], needs);
 }
 

@@ -67,6 +67,7 @@ struct Tape {
   Section *sections; /* by scope */
   List constants;    /* Expr */
   List columns;      /* Effect: what is recorded in the cell's scope */
+  List clusters;     /* Expr: the sums and maxima over them, each after those that it needs */
   List arrays;       /* Array */
   bool packs;        /* the exponentials of one stage stand together, to be done as one vector */
 };

@@ -116,6 +116,13 @@ static int compare_keys(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static bool stands_apart(const Graph *graph, const Group *population) {
+  FOR_EACH (const Feed, feed, graph->feeds)
+    if (feed->source == population || feed->target == population)
+      return true;
+  return population->mechanism->has_clusters;
+}
+
 static Kind *kind_for(Sorter *sorter, const Group *population, const List *entries) {
   Plan *plan = sorter->plan;
   g_autoptr(GPtrArray) keys = g_ptr_array_new();
@@ -125,7 +132,8 @@ static Kind *kind_for(Sorter *sorter, const Group *population, const List *entri
       g_ptr_array_add(keys, (void *)entry->key);
   g_ptr_array_sort(keys, compare_keys);
   g_autoptr(GString) key = g_string_new(is_large ? "large " : "");
-  g_string_append_printf(key, "%u", population->mechanism->id);
+  const bool is_apart = stands_apart(plan->graph, population);
+  g_string_append_printf(key, "%u %u", population->mechanism->id, is_apart ? population->id : NONE);
   for (unsigned i = 0; i < keys->len; i++)
     if (i == 0 || !g_str_equal(keys->pdata[i - 1], keys->pdata[i]))
       g_string_append_printf(key, ", %s", (const char *)keys->pdata[i]);
@@ -134,6 +142,7 @@ static Kind *kind_for(Sorter *sorter, const Group *population, const List *entri
     kind = ARENA_NEW(plan->arena, Kind, 1);
     kind->is_cable = population->cable != NULL;
     kind->is_detector = population->is_detector;
+    kind->is_apart = is_apart;
     add_table(plan, kind, population->mechanism, MERGE_NEVER)->is_observed = true;
     list_add(plan->arena, &plan->kinds, kind);
     g_hash_table_insert(sorter->kinds, arena_strdup(plan->arena, key->str), kind);

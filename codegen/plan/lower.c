@@ -1,5 +1,6 @@
 #include "codegen/plan/lower.h"
 
+#include "codegen/feeds/channel.h"
 #include "codegen/symbolic/algebra.h"
 #include "codegen/synapses/learner.h"
 #include "lib/graph/primitive.h"
@@ -65,6 +66,15 @@ static void declare(Routine *routine, Lowered *lowered, const Table *table, Scop
               .element = add_symbol(routine, lowered, SYMBOL_ELEMENT, 0, LEVEL_DYNAMIC),
               .iteration = expr_literal(pool, 0),
               .path = lowered->present};
+}
+
+static void declare_feeds(Routine *routine, Lowered *cells) {
+  cells->fed = ARENA_NEW(routine->arena, const Expr *, cells->table->mechanism->variables.count);
+  FOR_EACH (const Channel, channel, cells->table->kind->channels) {
+    const Expr *brought = add_symbol(routine, cells, SYMBOL_FED, channel_index, LEVEL_DYNAMIC);
+    const Expr **total = &cells->fed[channel->feed->to];
+    *total = *total ? make_add(routine->pool, *total, brought) : brought;
+  }
 }
 
 /* A frame that has what is given, and 0 for all else. */
@@ -157,6 +167,9 @@ static void begin_step(Lowered *lowered, const Frame *host) {
     frame.values[i] = NULL;
     frame_set(&frame, i, value);
   }
+  for (unsigned i = 0; lowered->fed && i < frame.mechanism->variables.count; i++)
+    if (lowered->fed[i])
+      frame.values[i] = make_add(routine->pool, frame.values[i], lowered->fed[i]);
   lowered->entry = frame;
   lowered->step = frame_fork(&frame);
   FOR_EACH (const List, handler, frame.mechanism->handlers)
@@ -215,6 +228,8 @@ Lowered *lower_tables(Routine *routine, const List *tables) {
   FOR_EACH (const Table, table, *tables)
     declare(routine, &lowered[table_index], table,
             table->is_inline ? outermost : routine_scope(routine, 0, table));
+  if (lowered->table->kind)
+    declare_feeds(routine, lowered);
   lower_start(lowered, tables->count);
   for (unsigned i = 0; i < tables->count; i++)
     find_state(&lowered[i], &lowered[i].start);

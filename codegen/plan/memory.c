@@ -1,5 +1,6 @@
 /* Lays out the reals and the words, and fills in all that is not a value of the model. */
 #include "codegen/cable/forest.h"
+#include "codegen/feeds/channel.h"
 #include "codegen/synapses/learner.h"
 #include "codegen/synapses/synapse.h"
 
@@ -54,11 +55,15 @@ static void assign_constants(Layout *layout, const Kind *kind) {
   }
 }
 
-uint32_t published_at(const Plan *plan, Member reader, unsigned variable) {
-  const Member source = peer_source(reader.group, reader.element, &variable);
+static uint32_t publishing_place(const Plan *plan, Member source, unsigned variable) {
   const Seat seat = plan_seat(plan, source.group, source.element);
   const Table *table = plan_table(plan, seat);
   return tape_array(table->kind->tape, ARRAY_PUBLISHED, table, variable)->base + seat.position;
+}
+
+uint32_t published_at(const Plan *plan, Member reader, unsigned variable) {
+  const Member source = peer_source(reader.group, reader.element, &variable);
+  return publishing_place(plan, source, variable);
 }
 
 static void fill_array(const Layout *layout, const Kind *kind, const Array *array) {
@@ -91,8 +96,9 @@ static uint32_t inputs_origin(const Tile *tile, const Array *array) {
 
 static void fill_tiles(const Layout *layout, uint32_t at) {
   Plan *plan = layout->plan;
-  FOR_EACH (const Tile, tile, plan->tiles) {
+  FOR_EACH (Tile, tile, plan->tiles) {
     Share *share = &plan->shares[tile->owner];
+    tile->head = at;
     if (share->tile_count++ == 0)
       share->tiles = at;
     const TileHead head = {tile->kind_index,  tile_words(tile),
@@ -167,7 +173,7 @@ static bool size_exchange(Layout *layout, GError **error) {
   program->buffers[BUFFER_MAIL].size = letters * sizeof(Event);
   launch->weighed = reserve(&layout->reals, launch->taps, 1);
   launch->published_size = reserve(&layout->published, 0, ALIGNMENT);
-  launch->published = reserve(&layout->reals, 2 * layout->published, ALIGNMENT);
+  launch->published = reserve(&layout->reals, 2 * layout->published + STRIP, ALIGNMENT);
   const unsigned traces = plan->graph->recording.traces.count;
   return (program->trains = try_alloc(program->source_count, sizeof(uint32_t), "cells", error)) &&
          (program->columns = try_alloc(traces, sizeof(uint32_t), "traces", error)) &&
@@ -197,6 +203,34 @@ static void reserve_forests(Layout *layout) {
       ALIGNMENT);
 }
 
+static void reserve_channels(Layout *layout) {
+  const Plan *plan = layout->plan;
+  plan->program->launch.conduits =
+      reserve(&layout->words, plan->channels.count * sizeof(Conduit) / sizeof(uint32_t), 1);
+  FOR_EACH (const Channel, channel, plan->channels) {
+    Supply *supply = channel_supply(plan, channel);
+    const uint64_t passes =
+        channel->feed ? supply->has_kernel[KERNEL_SUM] : channel->cells->tape->clusters.count;
+    supply->conduit.results =
+        reserve(&layout->reals, passes * supply->conduit.result_pitch, ALIGNMENT);
+    supply->conduit.constants = reserve(&layout->reals, channel_constant_count(channel), 1);
+  }
+}
+
+static void fill_conduits(const Layout *layout) {
+  const Plan *plan = layout->plan;
+  Conduit *conduits = (Conduit *)(layout->word + plan->program->launch.conduits);
+  FOR_EACH (const Channel, channel, plan->channels) {
+    Conduit *conduit = &channel_supply(plan, channel)->conduit;
+    FOR_EACH (const Read, read, channel->reads)
+      conduit->reads[read_index] =
+          publishing_place(plan, (Member){read->population, 0}, read->variable);
+    if (!channel->feed)
+      conduit->constants = channel->cells->tiles[0]->head;
+    conduits[channel_index] = *conduit;
+  }
+}
+
 static void fill_seeds(const Layout *layout) {
   const Recording *recording = &layout->plan->graph->recording;
   uint32_t *word = layout->word + layout->plan->program->launch.seeds;
@@ -217,6 +251,7 @@ bool plan_memory(Plan *plan, GError **error) {
       reserve_array(&layout, kind, array);
   reserve_learners(&layout);
   reserve_forests(&layout);
+  reserve_channels(&layout);
   program->launch.seeds = reserve(&layout.words, 2 * (uint64_t)plan->graph->recording.variants, 1);
   Contents *words = &program->buffers[BUFFER_WORDS];
   if (!size_exchange(&layout, error) ||
@@ -225,6 +260,7 @@ bool plan_memory(Plan *plan, GError **error) {
   layout.word = memset(words->data, 0xFF, words->size);
   fill_tiles(&layout, tiles);
   fill_seeds(&layout);
+  fill_conduits(&layout);
   FOR_EACH (const ForestPlan, each, plan->forests)
     forest_write(each, layout.word);
   FOR_EACH (const Kind, kind, plan->kinds) {

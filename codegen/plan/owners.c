@@ -20,10 +20,18 @@ enum {
   CROWDED_DOUBLE_GROUP_SIZE = 384,
   MOST_HELD_OPERATIONS = 2000,
   LARGEST_BATCH = 4,
+  STREAMING_GROUPS_PER_UNIT = 16,
 };
 
 static bool is_coupled(const Plan *plan) {
   return plan->has_events || plan->has_peers || plan->graph->is_lockstep;
+}
+
+/* Whether each step is a launch in which no owner looks at another's mail. Small groups then keep a
+ * GPU's memory busiest. */
+static bool only_streams(const Plan *plan) {
+  return plan->graph->is_lockstep && !plan->has_events && !plan->has_peers &&
+         plan->forests.count == 0;
 }
 
 Tile *plan_add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
@@ -209,7 +217,9 @@ static uint64_t cells_per_group(const Plan *plan, unsigned left_to_forests) {
   const bool is_rounded =
       target->compute_units > 64 && cells < (uint64_t)target->compute_units * target->largest_group;
   const unsigned units = is_rounded ? target->compute_units / 8 * 8 : target->compute_units;
-  const unsigned all = target->tuning.owners ? target->tuning.owners : units;
+  const unsigned all = target->tuning.owners
+                           ? target->tuning.owners
+                           : units * (only_streams(plan) ? STREAMING_GROUPS_PER_UNIT : 1);
   const unsigned groups = all - MIN(left_to_forests, all - 1);
   if (!is_coupled(plan) && !target->tuning.owners)
     return FREE_GROUP_SIZE;
@@ -239,6 +249,7 @@ static void hold_cells(const Plan *plan, Kind *kind, unsigned cells) {
   const unsigned room = (unsigned)MIN(HELD_BYTES / bytes, copies);
   /* Cells that stream need registers of their own. */
   kind->held = MIN(tuning->held            ? tuning->held - 1
+                   : only_streams(plan)    ? cells == 1
                    : cells <= MAX(room, 1) ? cells
                                            : room / 2,
                    cells);
@@ -254,7 +265,7 @@ static unsigned group_size_for(const Plan *plan, uint64_t cells, uint64_t forest
   /* A compute unit runs several small groups at once, if there are enough and none has to wait. */
   if (forests > 0 && (is_coupled(plan) || forests < 2 * (uint64_t)target->compute_units))
     cells = MAX(cells, MIN(plan->program->launch.most_nodes, CROWDED_GROUP_SIZE));
-  while (size < MAX(cells, deliveries / 2) && size < largest_group(plan))
+  while (!only_streams(plan) && size < MAX(cells, deliveries / 2) && size < largest_group(plan))
     size *= 2;
   if (cells > 2 * (uint64_t)size)
     size = MIN(size, target->single_precision ? CROWDED_GROUP_SIZE : CROWDED_DOUBLE_GROUP_SIZE);
@@ -308,7 +319,7 @@ static Schedule schedule_for(const Plan *plan) {
   if (target->tuning.plain_launches)
     return SCHEDULE_PLAIN;
   if (plan->graph->is_lockstep)
-    return target->is_gpu ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
+    return target->is_gpu || plan->has_stages ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
   if (!is_coupled(plan) || owners == 1)
     return SCHEDULE_FREE;
   return target->fence && (owners <= target->compute_units || target->tuning.owners)

@@ -64,6 +64,7 @@ struct Table {
   uint32_t size;       /* positions */
 };
 
+typedef struct Channel Channel;
 typedef struct ForestPlan ForestPlan;
 typedef struct Tape Tape;
 typedef struct Tile Tile;
@@ -74,7 +75,10 @@ struct Kind {
   uint32_t *first_cell; /* by population, and one more */
   double *loads;        /* by population: the synapses onto it, with those that learn as several */
   bool is_cable, is_detector;
-  unsigned width; /* of its vectors */
+  bool is_apart;           /* one population, in which a cell's position is its index */
+  List channels;           /* Channel: the feeds onto it */
+  const Channel *clusters; /* NULL unless it has sums or maxima over them */
+  unsigned width;          /* of its vectors */
   unsigned lanes;
   uint32_t blocks;
   List tables; /* Table: the cells first */
@@ -95,6 +99,7 @@ struct Tile {
   uint32_t *inputs; /* by array of the tape: where its first position is among the owner's inputs */
   const ForestPlan *forest; /* with the next two, for a part of cables */
   uint32_t first_node, span;
+  uint32_t head; /* its place among the words */
 };
 
 /* Where an element of the graph is. */
@@ -113,6 +118,7 @@ typedef struct Plan {
   GHashTable *forest_of;      /* by cable */
   List forests;               /* ForestPlan */
   List learners;              /* Learner */
+  List channels;              /* Channel */
   Usage *usages;              /* by mechanism */
   List kinds;                 /* Kind */
   List tables;                /* Table, of all kinds */
@@ -125,6 +131,7 @@ typedef struct Plan {
   double synapse_count, load; /* at most; the second is the sum of the kinds' loads */
   unsigned queue_size;        /* events that a work-group can line up for delivery */
   bool has_rules;
+  bool has_stages; /* channels need launches or the host before a step */
   bool has_events, has_peers;
   bool has_wide_inputs, has_local_nodes;
   bool pushes; /* owners apply their own spikes to all cells, in one ring of inputs */
@@ -186,7 +193,10 @@ bool plan_expansion(Plan *plan, Graph *graph, GError **error);
 void plan_forests(Plan *plan);
 bool plan_kinds(Plan *plan, GError **error);
 bool plan_tables(Plan *plan, GError **error);
+bool plan_channels(Plan *plan, GError **error);
 void plan_routines(Plan *plan);
+bool plan_clusters(Plan *plan, GError **error);
+bool plan_supplies(Plan *plan, GError **error);
 bool plan_inputs(Plan *plan, GError **error);
 void plan_window(Plan *plan);
 void plan_owners(Plan *plan);

@@ -1,9 +1,12 @@
 /* Works out the constants and the state at time 0, in double precision on the host. */
 #include "codegen/cable/forest.h"
+#include "codegen/feeds/channel.h"
 #include "codegen/plan/host_random.h"
 #include "codegen/synapses/learner.h"
 #include "codegen/synapses/synapse.h"
 #include "lib/graph/primitive.h"
+
+#include <math.h>
 
 typedef struct {
   double value;
@@ -14,7 +17,8 @@ typedef struct {
 typedef struct {
   const Plan *plan;
   const Kind *kind;
-  Memo *memos; /* by id */
+  Memo *memos;  /* by id */
+  Memo *totals; /* by id: over the cluster that the stamp counts from 1 */
   unsigned population;
   uint32_t cell, row_position;
   uint64_t clock, population_stamp, cell_stamp, row_stamp;
@@ -77,6 +81,23 @@ static double reduce(Evaluator *evaluator, const Expr *expr) {
   return total;
 }
 
+static double cluster_total(Evaluator *evaluator, const Expr *expr, Memo *known) {
+  const Group *cells = evaluator->kind->populations.items[0];
+  const uint32_t own = evaluator->cell, size = cells->cluster_size;
+  const uint32_t cluster = MIN(own, cells->count - 1) / size;
+  if (known->stamp == cluster + 1)
+    return known->value;
+  double total = expr->op == OP_CLUSTER_MAX ? -INFINITY : 0;
+  for (uint32_t cell = cluster * size; cell < (cluster + 1) * size; cell++) {
+    enter_cell(evaluator, cell);
+    const double value = evaluate(evaluator, expr->operand[0]);
+    total = expr->op == OP_CLUSTER_MAX ? MAX(value, total) : total + value;
+  }
+  enter_cell(evaluator, own);
+  *known = (Memo){total, cluster + 1};
+  return total;
+}
+
 static double timetable_entry(const Graph *graph, size_t index) {
   return op_apply(
       OP_SNAP, (double[3]){g_array_index(graph->timetable, double, index) / graph->recording.dt});
@@ -98,6 +119,8 @@ static double evaluate_afresh(Evaluator *evaluator, const Expr *expr) {
     return symbol_value(evaluator, symbol_of(evaluator->kind->routine, expr));
   if (expr->op >= OP_SUM)
     return reduce(evaluator, expr);
+  if (op_is_of_cluster(expr->op))
+    return cluster_total(evaluator, expr, &evaluator->totals[expr->id]);
   double operand[3] = {0};
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operand[i] = evaluate(evaluator, expr->operand[i]);
@@ -184,7 +207,8 @@ static double first_value(Evaluator *evaluator, const Trace *trace, Seat seat) {
 
 static Evaluator *evaluator_new(Arena *arena, const Plan *plan, const Kind *kind) {
   const Evaluator evaluator = {
-      plan, kind, .memos = ARENA_NEW(arena, Memo, expr_pool_size(kind->routine->pool))};
+      plan, kind, .memos = ARENA_NEW(arena, Memo, expr_pool_size(kind->routine->pool)),
+      ARENA_NEW(arena, Memo, kind->is_apart ? expr_pool_size(kind->routine->pool) : 0)};
   return arena_copy(arena, &evaluator, sizeof evaluator);
 }
 
@@ -239,6 +263,8 @@ void plan_start(Plan *plan) {
   GHashTable *evaluators = arena_map(arena);
   fill_learners(arena, plan);
   fill_conductances(plan);
+  FOR_EACH (const Channel, channel, plan->channels)
+    channel_write_constants(plan, channel);
   /* A second pass lets each element see what its peer published in the first. */
   for (int pass = 0; pass <= plan->has_peers; pass++) {
     FOR_EACH (Kind, kind, plan->kinds) {

@@ -20,8 +20,9 @@ static bool shape_kind(Plan *plan, Kind *kind, GError **error) {
     kind->first_cell[population_index + 1] = (uint32_t)count;
   }
   /* A lone cell is no vector; its exponentials are gathered into one instead. */
-  const bool has_rows =
-      kind->is_cable ? !kind->is_detector : count >= (plan->target.is_gpu ? GPU_LANES / 2 : 2);
+  const bool has_rows = kind->is_cable
+                            ? !kind->is_detector
+                            : kind->is_apart || count >= (plan->target.is_gpu ? GPU_LANES / 2 : 2);
   kind->lanes = has_rows ? plan_lanes(plan) : 1;
   kind->width = plan->target.is_gpu ? 1 : kind->lanes;
   kind->blocks = (cell_count(kind) - 1) / kind->lanes + 1;

@@ -53,6 +53,9 @@ const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   case OP_POISSON: return poisson_count(frame, expr->index, operand[0]);
   case OP_TIMETABLE: /* its entries are in steps */
     return make_multiply(pool, routine->dt, expr_unary(pool, OP_TIMETABLE, operand[0]));
+  case OP_CLUSTER_SUM:
+  case OP_CLUSTER_MAX:
+    return expr_intern(pool, (Expr){expr->op, .operand = {operand[0]}, .level = LEVEL_DYNAMIC});
   case OP_SELECT: return make_select(pool, operand[0], operand[1], operand[2]);
   case OP_SUBTRACT:
   case OP_LESS:

@@ -15,6 +15,7 @@ typedef enum {
   SYMBOL_STATE,     /* the variable `index`, as it is stored */
   SYMBOL_INPUT,     /* what has arrived on the port `index` */
   SYMBOL_PEER,      /* the variable `index`, which the peer has published */
+  SYMBOL_FED,       /* what its kind's channel `index` brings */
   SYMBOL_ELEMENT,   /* the element's number in the graph; only an operand of OP_RANDOM */
   SYMBOL_SOLVED,    /* a compartment's voltage at the end of the step */
   SYMBOL_CARRIED,   /* a variable of a loop */

@@ -9,6 +9,9 @@
   INLINE void KIND(take_inputs)(Owner * self, const uint *at, KIND(Cell) * cell, Clock clock,      \
                                 bool is_there)
 #define ASK INLINE void KIND(ask)(Owner * self, const uint *at, KIND(Cell) * cell, Clock clock)
+#define OFFER                                                                                      \
+  INLINE vreal KIND(offer)(Owner * self, const uint *at, const vreal *constants,                   \
+                           KIND(Cell) * cell, Clock clock, const real *known, int pass)
 #define PEEK(index) (*(INPUT_SPACE V_SUM *)(self->inputs + (clock.inputs + (index) + LANE)))
 #define ANY(condition) V(any_lane)(condition)
 #define BROKEN(x) (!(fabs(x) < R(INFINITY)))

@@ -63,3 +63,36 @@ char **hdf5_list(const char *file, const char *path) {
   H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, add_name, names);
   return g_strv_builder_end(names);
 }
+
+static hid_t open_dataset(const char *file, const char *path, Position at, GError **error) {
+  SCOPED_HID opened = H5Fopen(file, H5F_ACC_RDONLY, H5P_DEFAULT);
+  const hid_t dataset = H5Dopen2(opened, path, H5P_DEFAULT);
+  if (dataset < 0)
+    error_set(error, ERROR_FILE, at, "cannot open the dataset '%s' of '%s'", path, file);
+  return dataset;
+}
+
+bool hdf5_shape(const char *file, const char *path, Position at, Hdf5Shape *shape, GError **error) {
+  HDF5_QUIET;
+  SCOPED_HID dataset = open_dataset(file, path, at, error);
+  SCOPED_HID space = H5Dget_space(dataset);
+  SCOPED_HID type = H5Dget_type(dataset);
+  *shape = (Hdf5Shape){.count = (size_t)H5Sget_simple_extent_npoints(space),
+                       .is_bytes = H5Tget_size(type) == 1 && H5Tget_sign(type) == H5T_SGN_NONE};
+  shape->rank = H5Sget_simple_extent_dims(space, shape->size, NULL);
+  return dataset >= 0;
+}
+
+bool hdf5_read_rows(const char *file, const char *path, Position at, Hdf5Rows rows, void *values,
+                    GError **error) {
+  HDF5_QUIET;
+  SCOPED_HID dataset = open_dataset(file, path, at, error);
+  SCOPED_HID space = H5Dget_space(dataset);
+  hsize_t start[H5S_MAX_RANK] = {rows.first}, size[H5S_MAX_RANK];
+  const int rank = H5Sget_simple_extent_dims(space, size, NULL);
+  size[0] = rows.count;
+  SCOPED_HID memory = H5Screate_simple(rank, size, NULL);
+  return ((rank == 0 || H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL) >= 0) &&
+          H5Dread(dataset, rows.type, memory, space, H5P_DEFAULT, values) >= 0) ||
+         FAIL_AT(error, ERROR_FILE, at, "the dataset '%s' cannot be read as numbers", path);
+}

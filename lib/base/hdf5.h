@@ -44,3 +44,21 @@ double *hdf5_read_numbers(const char *file, const char *path, size_t *count, GEr
 
 /* The names in a group, if there is one, for the caller to free. */
 char **hdf5_list(const char *file, const char *path);
+
+typedef struct {
+  int rank;
+  hsize_t size[H5S_MAX_RANK];
+  size_t count;
+  bool is_bytes;
+} Hdf5Shape;
+
+/* Some of a dataset along its first axis, as numbers of one type. */
+typedef struct {
+  hsize_t first, count;
+  hid_t type;
+} Hdf5Rows;
+
+/* Errors name `at`, where the model asks for the dataset. */
+bool hdf5_shape(const char *file, const char *path, Position at, Hdf5Shape *shape, GError **error);
+bool hdf5_read_rows(const char *file, const char *path, Position at, Hdf5Rows rows, void *values,
+                    GError **error);

@@ -8,13 +8,15 @@
 
 typedef enum {
   OP_LITERAL,
-  OP_TRUTH,     /* the condition `value != 0` */
-  OP_VARIABLE,  /* number `index` of whatever owns the expression */
-  OP_TIME,      /* the end of the current step */
-  OP_RANDOM,    /* uniform on (0, 1); `index` tells the draws of one element apart */
-  OP_POISSON,   /* a count with the operand as its mean, drawn like OP_RANDOM */
-  OP_TIMETABLE, /* the entry of the graph's timetable at the operand */
-  OP_HOLD,      /* its operand, which integration methods take as constant */
+  OP_TRUTH,       /* the condition `value != 0` */
+  OP_VARIABLE,    /* number `index` of whatever owns the expression */
+  OP_TIME,        /* the end of the current step */
+  OP_RANDOM,      /* uniform on (0, 1); `index` tells the draws of one element apart */
+  OP_POISSON,     /* a count with the operand as its mean, drawn like OP_RANDOM */
+  OP_TIMETABLE,   /* the entry of the graph's timetable at the operand */
+  OP_CLUSTER_SUM, /* of the operand, over the cells of a cluster */
+  OP_CLUSTER_MAX,
+  OP_HOLD, /* its operand, which integration methods take as constant */
   /* Those of verbatim mechanisms. */
   OP_STEP, /* the number of the step, from 1 */
   OP_KEY,  /* 32 random bits for the element and the step */
@@ -105,6 +107,10 @@ static inline bool expr_is(const Expr *expr, double value) {
 
 static inline bool expr_is_static(const Expr *expr) {
   return expr->level < LEVEL_DYNAMIC;
+}
+
+static inline bool op_is_of_cluster(Op op) {
+  return op == OP_CLUSTER_SUM || op == OP_CLUSTER_MAX;
 }
 
 static inline bool op_is_condition(Op op) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/graph/cable.h"
+#include "lib/graph/feed.h"
 #include "lib/graph/mechanism.h"
 #include "lib/graph/recording.h"
 #include "lib/graph/rule.h"
@@ -40,6 +41,8 @@ struct Group {
 
   /* Populations. */
   const uint32_t *ids; /* the index by which the model knows each cell; NULL for 0, 1, 2, ... */
+
+  uint32_t cluster_size; /* the neighbouring cells that OP_CLUSTER_SUM and OP_CLUSTER_MAX go over */
 
   /* Parts of cables, with `per_cell` elements for each cell in turn. A membrane is the compartments
    * that have one mechanism. A detector has none, and fires by the voltage of one compartment; the
@@ -132,6 +135,7 @@ typedef struct {
   List groups;       /* Group; hosts come before what is attached to them */
   List cables;       /* Cable */
   List projections;  /* Projection */
+  List feeds;        /* Feed */
   GArray *timetable; /* double: ascending runs of times, each ended by infinity */
   List tasks;        /* Task, by stage */
   List mirrors;      /* Mirror */

@@ -73,6 +73,7 @@ typedef struct {
   bool reads_mid_step; /* OP_TIME is the middle of the step, not its end */
   bool hears_late;     /* events from projections reach it a step after they are due */
   bool sums_time;      /* OP_TIME is compared with a fixed time as OP_SUMMED_STEPS has it */
+  bool has_clusters;   /* it has OP_CLUSTER_SUM or OP_CLUSTER_MAX */
   bool is_verbatim;    /* a program: its arithmetic is kept as written, and need not stay finite */
 } Mechanism;
 

@@ -34,6 +34,8 @@ bool engine_open(Engine *engine, const Device *device, Program *program, GError 
   engine->kernel = clCreateKernel(engine->built.program, "advance", &status);
   if (status == CL_SUCCESS && program->launch.taps > 0)
     engine->weigh = clCreateKernel(engine->built.program, "weigh", &status);
+  if (status == CL_SUCCESS)
+    status = feeder_open(&engine->feeder, program, engine->heap, engine->built.program);
   return opencl_ok(status, "creating the kernel", error);
 }
 
@@ -197,6 +199,7 @@ void engine_close(Engine *engine) {
   if (engine->queue)
     clFinish(engine->queue);
   forget_marks(engine);
+  feeder_close(&engine->feeder);
   release(engine->buffers, MOST_BUFFERS);
   release(&engine->status, 1);
   release(&engine->faults, 1);
@@ -249,8 +252,11 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
       set_argument(engine, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
       set_argument(engine, ARGUMENT_LAUNCH, sizeof launch, &launch);
   if (engine->heap)
-    status |= heap_pass(engine->heap, engine->kernel, program->buffer_count + ARGUMENT_HEAP);
+    status |= heap_pass(engine->heap, engine->kernel, program->buffer_count + ARGUMENT_HEAP) |
+              feeder_pass(&engine->feeder, engine->buffers);
   for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++) {
+    if (has_stages && !feeder_begin_step(&engine->feeder, step + i + 1, error))
+      return false;
     status = has_stages ? heap_begin_step(engine->heap, step + i + 1) : CL_SUCCESS;
     status |= clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, NULL,
                                      i + 1 == launches ? &engine->marks[1] : NULL);

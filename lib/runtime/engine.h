@@ -1,7 +1,7 @@
 /* A program on a device: its kernel, its buffers and its launches. */
 #pragma once
 
-#include "lib/runtime/heap.h"
+#include "lib/runtime/feeder.h"
 
 /* Recordings are written to one side while the other is read. */
 enum { SIDES = 2 };
@@ -10,6 +10,7 @@ typedef struct {
   const Device *device;
   Program *program;
   Heap *heap; /* NULL unless the program has one */
+  Feeder feeder;
   cl_context context;
   cl_command_queue queue, read_queue;
   Built built;

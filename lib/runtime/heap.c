@@ -77,8 +77,9 @@ bool heap_settle(Heap *heap, GError **error) {
   return opencl_ok(status, "making room for the variables", error);
 }
 
-bool heap_move(Heap *heap, unsigned region, Contents contents, bool to_device, GError **error) {
-  const uint64_t offset = g_array_index(heap->regions, Extent, region).offset;
+bool heap_move_at(Heap *heap, unsigned region, uint64_t offset, Contents contents, bool to_device,
+                  GError **error) {
+  offset += g_array_index(heap->regions, Extent, region).offset;
   return opencl_ok(opencl_move(heap->queue, heap->bytes, offset, contents, to_device),
                    "moving a variable", error);
 }

@@ -28,8 +28,14 @@ void heap_reserve(Heap *heap, unsigned region, uint32_t count, size_t size);
 /* Makes room on the device for what has been reserved. The calls below need that done. */
 bool heap_settle(Heap *heap, GError **error);
 
-/* Copies between the host's `contents` and the start of a region. */
-bool heap_move(Heap *heap, unsigned region, Contents contents, bool to_device, GError **error);
+/* Copies between the host's `contents` and a region, from the byte `offset` or from its start. */
+bool heap_move_at(Heap *heap, unsigned region, uint64_t offset, Contents contents, bool to_device,
+                  GError **error);
+
+static inline bool heap_move(Heap *heap, unsigned region, Contents contents, bool to_device,
+                             GError **error) {
+  return heap_move_at(heap, region, 0, contents, to_device, error);
+}
 
 /* Compiles these tasks in place of any others. `tasks` must last as long as they are used. */
 bool heap_load(Heap *heap, const TaskProgram *tasks, GError **error);

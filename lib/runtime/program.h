@@ -65,6 +65,30 @@ typedef enum {
   SCHEDULE_SERIAL,   /* one thread takes all owners in turn */
 } Schedule;
 
+/* How the blocks of a matrix are rewired. */
+typedef struct {
+  uint32_t sources, targets, swaps;
+  double ratio;
+  const double *divisors; /* by fan-out */
+  bool skips_self;
+} Exchange;
+
+enum { KERNEL_PACK, KERNEL_SUM, KERNEL_SCORE, KERNEL_RANK, SUPPLY_KERNELS };
+
+/* What the host does for a conduit. */
+typedef struct {
+  Conduit conduit;
+  Position at;
+  uint64_t bytes[CONDUIT_REGIONS];
+  uint32_t groups, group_size;
+  bool has_kernel[SUPPLY_KERNELS];
+  bool has_reel;
+  uint32_t bit_rows;          /* in a row of the reel; 0 if that has reals */
+  const char *path, *dataset; /* NULL for zeros */
+  double offset, scale;
+  Exchange exchange;
+} Supply;
+
 typedef struct {
   char *source;
   bool single_precision;
@@ -84,6 +108,9 @@ typedef struct {
   unsigned lessons;  /* the first so many stores change as it runs */
   /* If stages of tasks come before each step, no owner may stop early: this many steps are safe. */
   uint32_t lockstep;
+  Supply *supplies;
+  unsigned supply_count;
+  bool changes_heap; /* its supplies learn or are rewired */
 
   uint32_t source_count;
   uint32_t *trains;  /* by source: its spike train, or NONE */
@@ -151,6 +178,7 @@ static inline void program_free(Program *program) {
     g_free(program->buffers[i].data);
   g_free(program->source);
   g_free(program->jobs);
+  g_free(program->supplies);
   g_free(program->bundles);
   g_free(program->trains);
   g_free(program->columns);

@@ -38,6 +38,7 @@
 
   <ComponentType name="variedPopulation" extends="population">
     <Children name="variations" type="baseVariation"/>
+    <Text name="groupSize"/>
   </ComponentType>
 
   <!-- Connection rules. -->
@@ -80,6 +81,81 @@
   <!-- An instance of `component` on every cell of `population`. -->
   <ComponentType name="populationInput" extends="inputList">
     <Text name="destination"/>
+  </ComponentType>
+
+  <!-- Values that reach cells in every step. docs/continuous.md describes them. -->
+
+  <ComponentType name="phase" extends="baseNetworkExtension">
+    <Parameter name="start" dimension="time"/>
+    <Parameter name="duration" dimension="time"/>
+  </ComponentType>
+
+  <ComponentType name="basePhasedInput" extends="baseNetworkExtension">
+    <Text name="population"/>
+    <Text name="to"/>
+    <Text name="phase"/>
+    <Text name="delay"/>
+  </ComponentType>
+
+  <ComponentType name="constantInput" extends="basePhasedInput">
+    <Text name="value"/>
+  </ComponentType>
+
+  <ComponentType name="streamedInput" extends="basePhasedInput">
+    <Text name="file"/>
+    <Text name="dataset"/>
+    <Text name="unit"/>
+    <Text name="scale"/>
+    <Text name="period"/>
+  </ComponentType>
+
+  <ComponentType name="baseValueProjection" extends="baseNetworkExtension">
+    <Text name="presynapticPopulation"/>
+    <Text name="postsynapticPopulation"/>
+    <Text name="from"/>
+    <Text name="to"/>
+    <Text name="unit"/>
+  </ComponentType>
+
+  <ComponentType name="stencilProjection" extends="baseValueProjection">
+    <Text name="width"/>
+    <Text name="weights"/>
+    <Text name="boundary"/>
+  </ComponentType>
+
+  <ComponentType name="rewiring">
+    <Text name="period"/>
+    <Text name="phase"/>
+    <Text name="score"/>
+    <Text name="divisor"/>
+    <Text name="swaps"/>
+    <Text name="ratio"/>
+  </ComponentType>
+
+  <ComponentType name="matrixProjection" extends="baseValueProjection">
+    <Child name="rule" type="baseRule"/>
+    <Child name="rewiring" type="rewiring"/>
+    <Children name="variations" type="baseVariation"/>
+    <Text name="weight"/>
+    <Text name="sourceBlock"/>
+    <Text name="targetBlock"/>
+    <Text name="synapse"/>
+  </ComponentType>
+
+  <ComponentType name="streamedBits">
+    <Text name="file"/>
+    <Text name="dataset"/>
+    <Text name="period"/>
+    <Text name="phase"/>
+    <Text name="delay"/>
+  </ComponentType>
+
+  <ComponentType name="integerProjection" extends="baseValueProjection">
+    <Child name="activity" type="streamedBits"/>
+    <Children name="variations" type="baseVariation"/>
+    <Text name="weight"/>
+    <Text name="inputs"/>
+    <Text name="bits"/>
   </ComponentType>
 
   <!-- Synapses and inputs. -->

@@ -1,0 +1,72 @@
+#include "codegen/emit/feeds.h"
+
+#include "codegen/emit/settings.h"
+#include "codegen/emit/step.h"
+#include "codegen/emit/tape.h"
+#include "codegen/feeds/channel.h"
+
+const char *spell_feed(Arena *arena, const Channel *channel) {
+  static const int boundaries[] = {[BOUNDARY_FIXED] = GRID_ENDS,
+                                   [BOUNDARY_WRAP] = GRID_WRAPS,
+                                   [BOUNDARY_NEAREST] = GRID_EXTENDS};
+  const Feed *feed = channel->feed;
+  const Stencil *stencil = &feed->stencil;
+  if (feed->kind != FEED_STENCIL)
+    return arena_printf(arena, feed->kind == FEED_STREAM ? "STREAMED(%u)" : "RESULT(%u, 0)",
+                        channel->number);
+  return arena_printf(arena, "STENCIL(%u, %u, %u, %u, %u, %d)", channel->number, stencil->width,
+                      feed->target->count / stencil->width, stencil->rows, stencil->columns,
+                      boundaries[stencil->boundary]);
+}
+
+static void begin_kernels(GString *source, const Plan *plan, const Channel *channel) {
+  define_suffix(source, "FEED", "_feed", channel->number);
+  define(source, "NUMBER", channel->number);
+  define(source, "FEED_SIZE", channel_supply(plan, channel)->group_size);
+}
+
+void emit_clusters(GString *source, const Plan *plan, const Kind *kind) {
+  unsigned maxima = 0;
+  if (!kind->clusters)
+    return;
+  FOR_EACH (const Expr, total, kind->tape->clusters)
+    maxima |= (unsigned)(total->op == OP_CLUSTER_MAX) << total_index;
+  begin_kernels(source, plan, kind->clusters);
+  define(source, "PASSES", kind->tape->clusters.count);
+  define(source, "MAXIMA", maxima);
+  emit_offers(source, &plan->target, kind->tape);
+  include(source, "clusters.cl");
+}
+
+static void emit_matrix(GString *source, const Plan *plan, const Channel *channel) {
+  const Feed *feed = channel->feed;
+  begin_kernels(source, plan, channel);
+  emit_kind(source, plan, &channel->synapse, "_synapse", channel->number);
+  define(source, "FORM", channel->form);
+  define(source, "SOURCE_BLOCK", feed->matrix.source_block);
+  define(source, "SKIPS_SELF", channel->form == MATRIX_DENSE && feed->rule.skips_self);
+  define(source, "REWIRES", feed->matrix.rewiring != NULL);
+  define(source, "TARGET_READS", channel->target_reads);
+  define(source, "SOURCE_READS", channel->reads.count - channel->target_reads);
+  include(source, "matrix.cl");
+  if (feed->matrix.rewiring)
+    include(source, "rewiring.cl");
+}
+
+static void emit_integers(GString *source, const Plan *plan, const Channel *channel) {
+  const Feed *feed = channel->feed;
+  begin_kernels(source, plan, channel);
+  define(source, "PLANES", feed->bits);
+  define(source, "SHARES_INPUTS", feed->reel.is_shared);
+  define(source, "PACKS", feed->source != NULL);
+  include(source, "integers.cl");
+}
+
+void emit_feeds(GString *source, const Plan *plan) {
+  FOR_EACH (const Channel, channel, plan->channels) {
+    if (channel_is(channel, FEED_MATRIX))
+      emit_matrix(source, plan, channel);
+    if (channel_is(channel, FEED_INTEGERS))
+      emit_integers(source, plan, channel);
+  }
+}

@@ -1,0 +1,12 @@
+/* The source for channels. */
+#pragma once
+
+#include "codegen/plan/plan.h"
+
+/* What a cell's step gets from a feed. */
+const char *spell_feed(Arena *arena, const Channel *channel);
+
+/* The kernel for a kind's clusters, if it has any. It follows the kind's own source. */
+void emit_clusters(GString *source, const Plan *plan, const Kind *kind);
+
+void emit_feeds(GString *source, const Plan *plan);

@@ -1,0 +1,71 @@
+/* Sums the integer weights of active inputs. A target's weights are in planes of one bit each, so a
+ * sum is a count of bits for each plane. A chunk is STRIP words of inputs, or so many of each
+ * plane.
+ */
+
+#ifndef BIT_LANES
+#if GPU
+#define BIT_LANES 1
+typedef uint Bits;
+#else
+#define BIT_LANES 16
+typedef uint16 Bits;
+#endif
+#endif
+
+/* Modulo 2^32, in which the sign's plane counts as negative. */
+INLINE Bits FEED(weigh)(global const uint *weights, global const uint *active, uint chunks) {
+  Bits counts[PLANES], total = 0;
+  UNROLLED for (int plane = 0; plane < PLANES; plane++) counts[plane] = 0;
+  for (uint chunk = 0; chunk < chunks; chunk++, weights += PLANES * STRIP, active += STRIP)
+    UNROLLED for (int plane = 0; plane < PLANES; plane++) {
+      UNROLLED for (uint at = 0; at < (GPU ? 1 : STRIP); at += BIT_LANES) counts[plane] +=
+          popcount(*(global const Bits *)(weights + plane * STRIP + at) &
+                   *(global const Bits *)(active + at));
+    }
+  UNROLLED for (int plane = 0; plane < PLANES - 1; plane++) total += counts[plane] << plane;
+  return total - (counts[PLANES - 1] << (PLANES - 1));
+}
+
+FEED_KERNEL(sum) {
+  OPEN_FEED
+  const bool is_on = is_in_span(conduit.first, conduit.end, launch.until);
+  const uint chunks = conduit.degree;
+  const real unit = reals[conduit.constants];
+  global const uint *row = REGION(uint, NUMBER, REGION_REEL) +
+                           (is_on ? row_in_reel(CONDUIT(NUMBER), launch.until) : 0) + STRIP_LANE;
+  local uint lanes[FEED_SIZE];
+  EACH_OF_SHARE(index, (conduit.targets - 1) / SLICES + 1) {
+    const size_t target = min(index * SLICES + SLICE, conduit.targets - 1);
+    union {
+      Bits all;
+      uint at[BIT_LANES];
+    } total = {FEED(weigh)(
+        REGION(uint, NUMBER, REGION_SYNAPSES) + target * chunks * (PLANES * STRIP) + STRIP_LANE,
+        row + (SHARES_INPUTS ? 0 : target * chunks * STRIP), is_on ? chunks : 0)};
+#if GPU
+    lanes[get_local_id(0)] = total.all;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = 1; STRIP_LANE == 0 && i < STRIP; i++)
+      total.all += lanes[get_local_id(0) + i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    UNROLLED for (uint i = 1; i < BIT_LANES; i++) total.at[0] += total.at[i];
+    if (STRIP_LANE == 0 && index * SLICES + SLICE == target)
+      reals[conduit.results + target] = unit * (real)as_int(total.at[0]);
+  }
+}
+
+#if PACKS
+FEED_KERNEL(pack) {
+  OPEN_FEED
+  global const real *shown = PUBLISHED(launch.until - 1) + conduit.reads[0];
+  for (uint word = (uint)get_global_id(0); word <= (conduit.sources - 1) / 32;
+       word += (uint)get_global_size(0)) {
+    uint bits = 0;
+    for (uint i = 0, count = min(conduit.sources - word * 32, 32U); i < count; i++)
+      bits |= (uint)(shown[word * 32 + i] != 0) << BIT_OF_INPUT(i);
+    REGION(uint, NUMBER, REGION_REEL)[word] = bits;
+  }
+}
+#endif

@@ -1,0 +1,27 @@
+/* Runs a program's supplies before each step: their kernels, their reels and their rewiring. */
+#pragma once
+
+#include "lib/runtime/heap.h"
+
+typedef struct {
+  cl_kernel kernels[SUPPLY_KERNELS];
+  uint32_t loaded; /* the first of the rows that are on the device, or NONE */
+} Outlet;
+
+typedef struct {
+  const Program *program;
+  Heap *heap;
+  Outlet *outlets; /* by supply */
+} Feeder;
+
+/* Gives an empty heap the regions of the program's supplies. */
+bool feeder_reserve(Heap *heap, const Program *program, GError **error);
+
+cl_int feeder_open(Feeder *feeder, const Program *program, Heap *heap, cl_program built);
+void feeder_close(Feeder *feeder);
+
+/* Passes the kernels the heap, and `buffers`: the reals and the words. */
+cl_int feeder_pass(const Feeder *feeder, const cl_mem *buffers);
+
+/* Queues what comes before the step `step`. It waits for the queue to load rows or to rewire. */
+bool feeder_begin_step(Feeder *feeder, uint32_t step, GError **error);

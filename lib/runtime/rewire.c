@@ -1,0 +1,76 @@
+#include "lib/runtime/rewire.h"
+
+#include <string.h>
+
+typedef struct {
+  const Exchange *exchange;
+  uint32_t degree;
+  uint32_t *fan_out; /* by source block */
+  double *ranks;     /* the same, for the target block at hand */
+  bool *is_taken;
+} Rewirer;
+
+/* The place among `partners` of the one that ranks lowest, or NONE. */
+static uint32_t worst_active(const Rewirer *rewirer, const uint32_t *partners) {
+  uint32_t worst = NONE;
+  for (uint32_t i = 0; i < rewirer->degree && partners[i] != NONE; i++)
+    if (worst == NONE || rewirer->ranks[partners[i]] < rewirer->ranks[partners[worst]])
+      worst = i;
+  return worst;
+}
+
+static uint32_t best_silent(const Rewirer *rewirer) {
+  uint32_t best = NONE;
+  for (uint32_t block = 0; block < rewirer->exchange->sources; block++)
+    if (!rewirer->is_taken[block] && (best == NONE || rewirer->ranks[block] > rewirer->ranks[best]))
+      best = block;
+  return best;
+}
+
+static void rewire_target(Rewirer *rewirer, uint32_t target, uint32_t *partners) {
+  const Exchange *exchange = rewirer->exchange;
+  memset(rewirer->is_taken, false, exchange->sources);
+  for (uint32_t i = 0; i < rewirer->degree && partners[i] != NONE; i++)
+    rewirer->is_taken[partners[i]] = true;
+  if (exchange->skips_self)
+    rewirer->is_taken[target] = true;
+  for (uint32_t swap = 0; swap < exchange->swaps; swap++) {
+    const uint32_t worst = worst_active(rewirer, partners), best = best_silent(rewirer);
+    if (worst == NONE || best == NONE)
+      return;
+    const double least = rewirer->ranks[partners[worst]];
+    if (!(rewirer->ranks[best] > MAX(least, exchange->ratio * least)))
+      return;
+    rewirer->fan_out[partners[worst]]--;
+    rewirer->fan_out[best]++;
+    rewirer->is_taken[best] = true;
+    partners[worst] = best;
+  }
+}
+
+bool rewire(Heap *heap, const Supply *supply, unsigned first_region, GError **error) {
+  const Exchange *exchange = &supply->exchange;
+  const size_t sources = exchange->sources, degree = supply->conduit.degree;
+  g_autofree void *scores = try_alloc(supply->bytes[REGION_RANKS], 1, "rewiring", error);
+  g_autofree uint32_t *partners = try_alloc(supply->bytes[REGION_PARTNERS], 1, "rewiring", error);
+  g_autofree uint32_t *fan_out = try_alloc(sources, sizeof *fan_out, "rewiring", error);
+  g_autofree double *ranks = try_alloc(sources, sizeof *ranks, "rewiring", error);
+  g_autofree bool *is_taken = try_alloc(sources, sizeof *is_taken, "rewiring", error);
+  const Contents lists = {partners, supply->bytes[REGION_PARTNERS]};
+  if (!scores || !partners || !fan_out || !ranks || !is_taken ||
+      !heap_move(heap, first_region + REGION_RANKS, (Contents){scores, supply->bytes[REGION_RANKS]},
+                 false, error) ||
+      !heap_move(heap, first_region + REGION_PARTNERS, lists, false, error))
+    return false;
+  for (size_t i = 0; i < degree * exchange->targets; i++)
+    if (partners[i] != NONE)
+      fan_out[partners[i]]++;
+  Rewirer rewirer = {exchange, (uint32_t)degree, fan_out, ranks, is_taken};
+  for (uint32_t target = 0; target < exchange->targets; target++) {
+    for (size_t i = 0; i < sources; i++)
+      ranks[i] = number_at(scores, target * sources + i, heap->target.single_precision, false) /
+                 exchange->divisors[fan_out[i]];
+    rewire_target(&rewirer, target, partners + target * degree);
+  }
+  return heap_move(heap, first_region + REGION_PARTNERS, lists, true, error);
+}
