@@ -153,8 +153,6 @@ bool plan_synapses(Plan *plan, GError **error) {
   }
   write_jobs(plan);
   program->listed_synapses = listed_count(plan->graph);
-  FOR_EACH (const Feed, feed, plan->graph->feeds)
-    program->listed_synapses += (uint64_t)feed_synapse_count(feed);
   const size_t size = plan->bundles.count * sizeof(Bundle);
   program->buffers[BUFFER_BUNDLES] = (Contents){g_memdup2(program->bundles, size), size};
   return true;
