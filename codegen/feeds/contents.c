@@ -8,45 +8,70 @@
 
 enum { PIECE_BYTES = 4 << 20 };
 
+/* It works on STRIP synapses at a time. */
 typedef struct {
   const Plan *plan;
   const Channel *channel;
   const HeapWriter *writer;
-  uint32_t source, target; /* of the synapse at hand */
+  uint32_t sources[STRIP], targets[STRIP];
 } Filler;
 
-static double draw(const Filler *filler, unsigned number) {
-  return feed_draw(filler->channel->feed, filler->plan->graph->seed, filler->source, filler->target,
-                   number);
+static void draw(const Filler *filler, unsigned number, double *values) {
+  for (int i = 0; i < STRIP; i++)
+    values[i] = feed_draw(filler->channel->feed, filler->plan->graph->seed, filler->sources[i],
+                          filler->targets[i], number);
 }
 
-static double weight_at(const Filler *filler) {
-  const Feed *feed = filler->channel->feed;
-  if (feed->rule.weights.values)
-    return feed->rule.weights.values[(size_t)filler->source * feed->target->count + filler->target];
-  return distribution_quantile(&feed->rule.weight, draw(filler, 0));
+static void find_weights(const Filler *filler, double *weights) {
+  const Rule *rule = &filler->channel->feed->rule;
+  const size_t targets = filler->channel->feed->target->count;
+  if (!rule->weights.values)
+    draw(filler, 0, weights);
+  for (int i = 0; i < STRIP; i++)
+    weights[i] = rule->weights.values
+                     ? rule->weights.values[filler->sources[i] * targets + filler->targets[i]]
+                     : distribution_quantile(&rule->weight, weights[i]);
 }
 
-static double symbol_value(const Filler *filler, const Symbol *symbol) {
-  const Group *synapse = filler->channel->feed->matrix.synapse;
-  if (symbol->kind != SYMBOL_PARAMETER)
-    return symbol->kind == SYMBOL_DT ? filler->plan->graph->recording.dt : 0;
-  return mechanism_variable(synapse->mechanism, symbol->index)->role == ROLE_WEIGHT
-             ? weight_at(filler)
-             : synapse->values[symbol->index];
+static bool is_weight(const Filler *filler, const Symbol *symbol) {
+  return symbol->kind == SYMBOL_PARAMETER &&
+         symbol->index == mechanism_weight(filler->channel->feed->matrix.synapse->mechanism);
 }
 
-static double evaluate(const Filler *filler, const Expr *expr) {
-  if (expr->op <= OP_TRUTH)
-    return expr->value;
-  if (expr->op == OP_VARIABLE)
-    return symbol_value(filler, symbol_of(filler->channel->synapse.routine, expr));
-  if (expr->op == OP_RANDOM)
-    return draw(filler, expr->index + 1);
-  double operand[3] = {0};
-  for (int i = 0; i < 3 && expr->operand[i]; i++)
-    operand[i] = evaluate(filler, expr->operand[i]);
-  return op_apply(expr->op, operand);
+static double shared_value(const Filler *filler, const Symbol *symbol) {
+  if (symbol->kind == SYMBOL_PARAMETER)
+    return filler->channel->feed->matrix.synapse->values[symbol->index];
+  return symbol->kind == SYMBOL_DT ? filler->plan->graph->recording.dt : 0;
+}
+
+static void evaluate(const Filler *filler, const Expr *expr, double *values) {
+  const Symbol *symbol =
+      expr->op == OP_VARIABLE ? symbol_of(filler->channel->synapse.routine, expr) : NULL;
+  if (symbol && is_weight(filler, symbol)) {
+    find_weights(filler, values);
+  } else if (expr->op == OP_RANDOM) {
+    draw(filler, expr->index + 1, values);
+  } else if (!expr->operand[0]) {
+    const double value = symbol ? shared_value(filler, symbol) : expr->value;
+    for (int i = 0; i < STRIP; i++)
+      values[i] = value;
+  } else {
+    double operands[3][STRIP] = {0};
+    for (int k = 0; k < 3 && expr->operand[k]; k++)
+      evaluate(filler, expr->operand[k], operands[k]);
+    for (int i = 0; i < STRIP; i++)
+      values[i] = op_apply(expr->op, (double[3]){operands[0][i], operands[1][i], operands[2][i]});
+  }
+}
+
+static double constant_at(const Filler *filler, unsigned index) {
+  const Channel *channel = filler->channel;
+  double values[STRIP];
+  if (!channel_is(channel, FEED_MATRIX))
+    return channel_is(channel, FEED_STENCIL) ? channel->feed->stencil.weights[index]
+                                             : channel->feed->unit;
+  evaluate(filler, channel->synapse.tape->constants.items[index], values);
+  return values[0];
 }
 
 unsigned channel_constant_count(const Channel *channel) {
@@ -57,13 +82,10 @@ unsigned channel_constant_count(const Channel *channel) {
 }
 
 void channel_write_constants(const Plan *plan, const Channel *channel) {
-  const Filler filler = {plan, channel, NULL, 0, 0};
+  const Filler filler = {plan, channel, .writer = NULL};
   for (unsigned i = 0; i < channel_constant_count(channel); i++)
     program_set_real(plan->program, channel_supply(plan, channel)->conduit.constants + i,
-                     channel_is(channel, FEED_STENCIL) ? channel->feed->stencil.weights[i]
-                     : channel_is(channel, FEED_MATRIX)
-                         ? evaluate(&filler, channel->synapse.tape->constants.items[i])
-                         : channel->feed->unit);
+                     constant_at(&filler, i));
 }
 
 static bool write_region(const Filler *filler, unsigned region, uint64_t offset, Contents contents,
@@ -111,16 +133,18 @@ static void fill_strip(Filler *filler, const Conduit *conduit, uint32_t strip, v
   const uint32_t within = strip % conduit->strips_each * STRIP;
   size_t at = 0;
   for (uint32_t row = 0; row < conduit->rows; row++) {
+    for (uint32_t lane = 0; lane < STRIP; lane++) {
+      filler->targets[lane] = column + MIN(within + lane, conduit->column_size - 1);
+      filler->sources[lane] = source_in_row(&channel->feed->matrix, filler->targets[lane], row);
+    }
     for (unsigned i = channel_given(channel); i < section_fields(section); i++) {
-      const Expr *start = i < section->states.count
-                              ? ((const Symbol *)section->states.items[i])->initial
-                              : section->fixed.items[i - section->states.count];
-      for (uint32_t lane = 0; lane < STRIP; lane++) {
-        filler->target = column + MIN(within + lane, conduit->column_size - 1);
-        filler->source = source_in_row(&channel->feed->matrix, filler->target, row);
-        number_put(values, at++, filler->plan->target.single_precision, false,
-                   evaluate(filler, start));
-      }
+      double starts[STRIP];
+      evaluate(filler,
+               i < section->states.count ? ((const Symbol *)section->states.items[i])->initial
+                                         : section->fixed.items[i - section->states.count],
+               starts);
+      for (uint32_t lane = 0; lane < STRIP; lane++)
+        number_put(values, at++, filler->plan->target.single_precision, false, starts[lane]);
     }
   }
 }
@@ -137,45 +161,52 @@ static bool write_matrix(Filler *filler, const Supply *supply, GError **error) {
   return ok;
 }
 
-/* Adds one target's weights to its planes, which are zeroed. */
-static bool pack_weights(const Filler *filler, const double *weights, uint32_t *planes,
+/* A bit for each of 32 bytes. The product gathers those of eight. */
+static uint32_t plane_of(const uint64_t bytes[4], unsigned plane) {
+  uint32_t bits = 0;
+  for (int i = 0; i < 4; i++)
+    bits |= (uint32_t)((bytes[i] >> plane & 0x0101010101010101U) * 0x0102040810204080U >> 56)
+            << 8 * i;
+  return bits;
+}
+static bool pack_weights(const Feed *feed, uint32_t target, const double *weights, uint32_t *planes,
                          GError **error) {
-  const Feed *feed = filler->channel->feed;
   const int32_t most = (1 << (feed->bits - 1)) - 1;
   for (uint32_t first = 0; first < feed->inputs; first += 32) {
-    uint32_t whole[32] = {0}, *word = planes + first / 32 / STRIP * STRIP * feed->bits;
+    uint64_t bytes[2][4] = {0};
+    uint32_t *word = planes + first / 32 / STRIP * STRIP * feed->bits;
     for (uint32_t i = 0; i < MIN(feed->inputs - first, 32); i++) {
       const double weight = weights[first + i];
       if (!(weight >= -most - 1 && weight <= most) || weight != (int32_t)weight)
         return FAIL_MODEL(error, feed->at,
                           "weight %u of cell %u is %g, not a whole number from %d to %d", first + i,
-                          filler->target, weight, -most - 1, most);
-      whole[BIT_OF_INPUT(i)] = (uint32_t)(int32_t)weight;
+                          target, weight, -most - 1, most);
+      for (unsigned half = 0; half < 2; half++)
+        bytes[half][i / 8] |= (uint64_t)((uint32_t)(int32_t)weight >> 8 * half & 0xFF)
+                              << BIT_OF_INPUT(i) % 8 * 8;
     }
-    for (unsigned plane = 0; plane < feed->bits; plane++) {
-      uint32_t bits = 0;
-      for (unsigned i = 0; i < 32; i++)
-        bits |= (whole[i] >> plane & 1) << i;
-      word[plane * STRIP + first / 32 % STRIP] = bits;
-    }
+    for (unsigned plane = 0; plane < feed->bits; plane++)
+      word[plane * STRIP + first / 32 % STRIP] = plane_of(bytes[plane / 8], plane % 8);
   }
   return true;
 }
 
-static bool find_weights(Filler *filler, uint32_t first, uint32_t targets, double *weights,
-                         GError **error) {
+static void draw_integers(Filler *filler, uint32_t target, double *weights) {
   const Feed *feed = filler->channel->feed;
-  if (feed->weight_path)
-    return hdf5_read_rows(feed->weight_path, feed->weight_dataset, feed->at,
-                          (Hdf5Rows){first, targets, H5T_NATIVE_DOUBLE}, weights, error);
-  const bool is_drawn = feed->rule.weight.kind != DISTRIBUTION_FIXED;
-  for (filler->target = first; filler->target < first + targets; filler->target++)
-    for (filler->source = 0; filler->source < feed->inputs; filler->source++)
-      *weights++ = is_drawn ? rint(weight_at(filler)) : feed->rule.weight.centre;
-  return true;
+  for (uint32_t first = 0; first < feed->inputs; first += STRIP) {
+    double drawn[STRIP];
+    for (uint32_t i = 0; i < STRIP; i++) {
+      filler->sources[i] = first + i;
+      filler->targets[i] = target;
+    }
+    find_weights(filler, drawn);
+    for (uint32_t i = 0; i < MIN(feed->inputs - first, STRIP); i++)
+      weights[first + i] = feed->rule.weight.kind == DISTRIBUTION_FIXED ? drawn[i] : rint(drawn[i]);
+  }
 }
 
 static bool write_integers(Filler *filler, const Supply *supply, GError **error) {
+  const Feed *feed = filler->channel->feed;
   const uint32_t inputs = supply->conduit.sources, targets = supply->conduit.targets;
   const size_t size = supply->bytes[REGION_SYNAPSES] / targets;
   const uint32_t piece = (uint32_t)MAX(PIECE_BYTES / MAX(size, inputs * sizeof(double)), 1);
@@ -184,10 +215,14 @@ static bool write_integers(Filler *filler, const Supply *supply, GError **error)
   bool ok = weights && planes;
   for (uint32_t first = 0; ok && first < targets; first += piece) {
     const uint32_t count = MIN(piece, targets - first);
-    ok = find_weights(filler, first, count, weights, error);
+    ok = !feed->weight_path ||
+         hdf5_read_rows(feed->weight_path, feed->weight_dataset, feed->at,
+                        (Hdf5Rows){first, count, H5T_NATIVE_DOUBLE}, weights, error);
     for (size_t i = 0; ok && i < count; i++) {
-      filler->target = first + (uint32_t)i;
-      ok = pack_weights(filler, weights + i * inputs, planes + i * size / sizeof *planes, error);
+      if (!feed->weight_path)
+        draw_integers(filler, first + (uint32_t)i, weights + i * inputs);
+      ok = pack_weights(feed, first + (uint32_t)i, weights + i * inputs,
+                        planes + i * size / sizeof *planes, error);
     }
     ok = ok && write_region(filler, REGION_SYNAPSES, first * size, (Contents){planes, count * size},
                             error);
@@ -197,7 +232,7 @@ static bool write_integers(Filler *filler, const Supply *supply, GError **error)
 
 bool codegen_fill_heap(const Plan *plan, const HeapWriter *writer, GError **error) {
   FOR_EACH (const Channel, channel, plan->channels) {
-    Filler filler = {plan, channel, writer, 0, 0};
+    Filler filler = {plan, channel, .writer = writer};
     const Supply *supply = channel_supply(plan, channel);
     if ((channel_is(channel, FEED_MATRIX) && !write_matrix(&filler, supply, error)) ||
         (channel_is(channel, FEED_INTEGERS) && !write_integers(&filler, supply, error)))

@@ -176,6 +176,7 @@ static void begin_step(Lowered *lowered, const Frame *host) {
     if (lowered->inputs[handler_index])
       receive(&lowered->step, lowered->table, handler, lowered->inputs[handler_index]);
   lowered->step.time = time_at(&frame, frame.mechanism->reads_mid_step ? -0.5 : 0);
+  lowered->step.is_after_start = true;
 }
 
 static void lower_step(Lowered *lowered, unsigned count) {

@@ -62,6 +62,10 @@ const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   case OP_LESS_EQUAL:
   case OP_EQUAL:
     g_assert(expr->operand[0] && expr->operand[1]);
+    /* The way to say "in every step". What is assigned then need not be kept. */
+    if (frame->is_after_start && expr->op != OP_SUBTRACT && expr_is(operand[0], 0) &&
+        expr->operand[1]->op == OP_TIME)
+      return make_truth(pool, expr->op != OP_EQUAL);
     if (frame->mechanism->sums_time && expr->op != OP_SUBTRACT && frame->step == routine->step)
       for (int i = 0; i < 2; i++)
         if (expr->operand[i]->op == OP_TIME && expr_is_static(operand[!i]))

@@ -22,6 +22,7 @@ typedef struct {
   /* Of a verbatim mechanism: where the statement at hand is reached, and the Effects so far. */
   const Expr *path;
   List *stores;
+  bool is_after_start; /* its time is above 0 */
 } Frame;
 
 static inline unsigned frame_size(const Mechanism *mechanism) {

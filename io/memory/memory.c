@@ -1,7 +1,6 @@
 #include "io/memory/memory.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 static bool write_chunk(Sink *sink, const Chunk *chunk, GError **error) {
   MemorySink *memory = (MemorySink *)sink;
@@ -38,14 +37,6 @@ static bool sort_spikes(Sink *sink, GError **error) {
     memory->times[start[spike->train + 1]++] = spike->step * memory->recording->dt;
   g_clear_pointer(&memory->spikes, g_free);
   return true;
-}
-
-/* Filling fresh memory in small pages can take longer than the run. */
-static void prefer_large_pages(void *start, size_t size) {
-  enum { LARGE_PAGE = 2 << 20 };
-  const size_t skipped = -(uintptr_t)start % LARGE_PAGE;
-  if (size >= skipped + LARGE_PAGE)
-    madvise((char *)start + skipped, size - skipped, MADV_HUGEPAGE);
 }
 
 MemorySink *memory_sink_new(const Recording *recording, uint32_t first, uint32_t last,

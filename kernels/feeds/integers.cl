@@ -7,24 +7,39 @@
 #if GPU
 #define BIT_LANES 1
 typedef uint Bits;
+
+INLINE Bits count_active(global const uint *weights, global const uint *active) {
+  return popcount(*weights & *active);
+}
 #else
-#define BIT_LANES 16
+#define BIT_LANES (STRIP / 2)
 typedef uint16 Bits;
+
+INLINE Bits count_in_fours(Bits bits) {
+  const Bits pairs = bits - (bits >> 1 & 0x55555555U);
+  return (pairs & 0x33333333U) + (pairs >> 2 & 0x33333333U);
+}
+
+/* PoCL's popcount takes a vector apart. */
+INLINE Bits count_active(global const uint *weights, global const uint *active) {
+  global const Bits *a = (global const Bits *)weights, *b = (global const Bits *)active;
+  const Bits fours = count_in_fours(a[0] & b[0]) + count_in_fours(a[1] & b[1]);
+  return ((fours & 0x0F0F0F0FU) + (fours >> 4 & 0x0F0F0F0FU)) * 0x01010101U >> 24;
+}
 #endif
 #endif
 
 /* Modulo 2^32, in which the sign's plane counts as negative. */
 INLINE Bits FEED(weigh)(global const uint *weights, global const uint *active, uint chunks) {
-  Bits counts[PLANES], total = 0;
-  UNROLLED for (int plane = 0; plane < PLANES; plane++) counts[plane] = 0;
-  for (uint chunk = 0; chunk < chunks; chunk++, weights += PLANES * STRIP, active += STRIP)
-    UNROLLED for (int plane = 0; plane < PLANES; plane++) {
-      UNROLLED for (uint at = 0; at < (GPU ? 1 : STRIP); at += BIT_LANES) counts[plane] +=
-          popcount(*(global const Bits *)(weights + plane * STRIP + at) &
-                   *(global const Bits *)(active + at));
+  Bits total = 0;
+  for (uint chunk = 0; chunk < chunks; chunk++, active += STRIP) {
+    UNROLLED for (int plane = 0; plane < PLANES; plane++, weights += STRIP) {
+      const Bits worth = count_active(weights, active) << plane;
+      read_ahead(weights);
+      total += plane < PLANES - 1 ? worth : -worth;
     }
-  UNROLLED for (int plane = 0; plane < PLANES - 1; plane++) total += counts[plane] << plane;
-  return total - (counts[PLANES - 1] << (PLANES - 1));
+  }
+  return total;
 }
 
 FEED_KERNEL(sum) {

@@ -133,8 +133,12 @@ FEED_KERNEL(sum) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
-    ROLLED for (uint row = 0; row < rows; row++)
-        KIND(add_row)(self, &conduit, &work, partners, row, cells, totals);
+    ROLLED for (uint row = 0; row < rows; row++) {
+      const uint words = (FIELDS - GIVEN) * STRIP * sizeof(real) / sizeof(uint);
+      UNROLLED for (uint i = 0; !REWIRES && i < words; i += STRIP)
+          read_ahead((global const uint *)work.synapses + (size_t)row * words + i);
+      KIND(add_row)(self, &conduit, &work, partners, row, cells, totals);
+    }
     EACH_PART(strip)
     V(save_reals)(results + strip.first + lane, totals[part], min(strip.size - lane, (uint)WIDTH));
 #endif

@@ -1,5 +1,8 @@
 #include "lib/base/error.h"
 
+#include <stdint.h>
+#include <sys/mman.h>
+
 void error_set(GError **error, ErrorCode code, Position at, const char *format, ...) {
   if (!error || *error)
     return;
@@ -24,10 +27,18 @@ bool error_pass(GError **error, GError *failure) {
   return ok;
 }
 
+void prefer_large_pages(void *start, size_t size) {
+  enum { LARGE_PAGE = 2 << 20 };
+  const size_t skipped = -(uintptr_t)start % LARGE_PAGE;
+  if (start && size >= skipped + LARGE_PAGE)
+    madvise((char *)start + skipped, size - skipped, MADV_HUGEPAGE);
+}
+
 void *try_alloc(size_t count, size_t size, const char *what, GError **error) {
   void *memory = g_try_malloc0_n(MAX(count, 1), size);
   if (!memory)
     error_set(error, ERROR_MEMORY, NOWHERE, "not enough memory for %s (%.0f bytes)", what,
               (double)count * (double)size);
+  prefer_large_pages(memory, count * size);
   return memory;
 }

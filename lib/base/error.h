@@ -37,5 +37,8 @@ bool error_pass(GError **error, GError *failure);
 #define FAIL_MODEL(error, at, ...) FAIL_AT(error, ERROR_MODEL, at, __VA_ARGS__)
 #define FAIL_UNSUPPORTED(error, at, ...) FAIL_AT(error, ERROR_UNSUPPORTED, at, __VA_ARGS__)
 
+/* For memory that has not been touched yet. Small pages are slow to fill, and to read through. */
+void prefer_large_pages(void *start, size_t size);
+
 /* Zeroed memory for an array that grows with the model, or NULL and an error that names `what`. */
 void *try_alloc(size_t count, size_t size, const char *what, GError **error);

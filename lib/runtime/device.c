@@ -127,6 +127,20 @@ cl_int device_open(const Device *device, cl_context *context, cl_command_queue *
   return status;
 }
 
+/* On a CPU, mapping a buffer shows where its memory is. */
+cl_int device_allocate(const Device *device, cl_context context, cl_command_queue queue,
+                       size_t size, cl_mem *buffer) {
+  enum { LARGE_BUFFER = 4 << 20 };
+  cl_int status = CL_SUCCESS;
+  *buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &status);
+  if (status != CL_SUCCESS || device->is_gpu || size < LARGE_BUFFER)
+    return status;
+  void *memory = clEnqueueMapBuffer(queue, *buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
+                                    size, 0, NULL, NULL, &status);
+  prefer_large_pages(memory, size);
+  return status ? status : clEnqueueUnmapMemObject(queue, *buffer, memory, 0, NULL, NULL);
+}
+
 /* NVIDIA's driver cannot fill beyond 4 GiB, so the zeros are copied there. */
 cl_int opencl_clear(cl_command_queue queue, cl_mem buffer, size_t size) {
   enum { LARGEST_FILL = 1 << 30 };

@@ -29,6 +29,10 @@ bool opencl_ok(cl_int status, const char *doing, GError **error);
 
 cl_int device_open(const Device *device, cl_context *context, cl_command_queue *queue);
 
+/* A buffer that kernels read and write. */
+cl_int device_allocate(const Device *device, cl_context context, cl_command_queue queue,
+                       size_t size, cl_mem *buffer);
+
 cl_int opencl_clear(cl_command_queue queue, cl_mem buffer, size_t size);
 
 /* Copies between the host's `contents` and a buffer, and waits for that. */

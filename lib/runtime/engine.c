@@ -58,8 +58,8 @@ static cl_int create(Engine *engine, const Request *request) {
   const size_t size = MAX(contents->size, SMALLEST_BUFFER);
   const bool has_data = contents->data && contents->size > 0;
 
-  cl_int status = CL_SUCCESS;
-  *request->buffer = clCreateBuffer(engine->context, CL_MEM_READ_WRITE, size, NULL, &status);
+  cl_int status =
+      device_allocate(engine->device, engine->context, engine->queue, size, request->buffer);
   if (status == CL_SUCCESS && has_data)
     status = opencl_move(engine->queue, *request->buffer, 0, *contents, true);
   else if (status == CL_SUCCESS && request->needs_zeros)

@@ -45,10 +45,10 @@ static cl_int replace(const Heap *heap, cl_mem *buffer, Contents contents) {
 }
 
 static cl_int grow(Heap *heap) {
-  cl_int status = CL_SUCCESS;
   const uint64_t roomy = MIN(heap->capacity / 2 * 3, heap->target.largest_buffer);
   const uint64_t capacity = MAX(heap->used, roomy / ALIGNMENT * ALIGNMENT);
-  cl_mem larger = clCreateBuffer(heap->context, CL_MEM_READ_WRITE, capacity, NULL, &status);
+  cl_mem larger = NULL;
+  cl_int status = device_allocate(heap->device, heap->context, heap->queue, capacity, &larger);
   if (status == CL_SUCCESS)
     status = opencl_clear(heap->queue, larger, capacity);
   if (status == CL_SUCCESS && heap->bytes)
