@@ -31,11 +31,11 @@
 #define STRIP_LANE (GPU ? (uint)get_local_id(0) % STRIP : 0)
 #define PARTS (GPU ? 1 : STRIP / WIDTH)
 
-/* Asks for the STRIP words that lie some way beyond. One stream alone leaves a CPU waiting. */
-INLINE void read_ahead(global const void *at) {
+/* A CPU asks for STRIP words before it needs them: one stream alone leaves it waiting. */
+INLINE void ask_for(global const uint *words) {
 #if !GPU && defined(__clang__)
   UNROLLED for (uint line = 0; line < STRIP * sizeof(uint); line += 64)
-      __builtin_prefetch((const void *)((size_t)at + 4096 + line), 0, 2);
+      __builtin_prefetch((const void *)((size_t)words + line), 0, 2);
 #endif
 }
 

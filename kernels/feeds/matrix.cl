@@ -5,6 +5,7 @@
 #ifndef READS
 #define READS (TARGET_READS + SOURCE_READS)
 #define OUTPUT READS
+#define ROWS_AHEAD (REWIRES ? 8 : 32)
 #define SCORE (READS + 1)
 #define GIVEN (READS + MATRIX_ANSWERS)
 #define EACH_TARGET_READ UNROLLED for (int i = 0; i < TARGET_READS; i++)
@@ -81,6 +82,18 @@ INLINE void KIND(add_row)(Owner *self, const Conduit *conduit, const KIND(Work) 
 }
 #endif
 
+/* Active rows lie scattered among silent ones, and others follow each other. */
+INLINE void KIND(look_ahead)(const KIND(Work) * work, global const uint *partners, uint row,
+                             uint rows) {
+  const uint words = (FIELDS - GIVEN) * STRIP * sizeof(real) / sizeof(uint),
+             later = min(row + ROWS_AHEAD, rows - 1);
+  const size_t stored = REWIRES
+                            ? partners[later / SOURCE_BLOCK] * SOURCE_BLOCK + later % SOURCE_BLOCK
+                            : row + ROWS_AHEAD;
+  UNROLLED for (uint i = 0; i < words; i += STRIP)
+      ask_for((global const uint *)work->synapses + stored * words + i);
+}
+
 /* Silent synapses catch up later, from this record of what they would have read. */
 INLINE void KIND(remember)(const Owner *self, const Conduit *conduit) {
   const uint step = self->launch.until, stride = (uint)get_global_size(0) * WIDTH;
@@ -134,9 +147,7 @@ FEED_KERNEL(sum) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #else
     ROLLED for (uint row = 0; row < rows; row++) {
-      const uint words = (FIELDS - GIVEN) * STRIP * sizeof(real) / sizeof(uint);
-      UNROLLED for (uint i = 0; !REWIRES && i < words; i += STRIP)
-          read_ahead((global const uint *)work.synapses + (size_t)row * words + i);
+      KIND(look_ahead)(&work, partners, row, rows);
       KIND(add_row)(self, &conduit, &work, partners, row, cells, totals);
     }
     EACH_PART(strip)
