@@ -15,14 +15,17 @@ Plan *codegen_plan(Graph *graph, Target target, const Plan *former, Program *pro
 /* Fills the program's buffers, but for the values that live_start gives. */
 bool codegen_build(Plan *plan, GError **error);
 
-/* Takes part of a region of the heap, from the byte `offset`. */
+/* Copies between the host's `contents` and a region of the heap, from the byte `offset`. */
 typedef struct {
-  bool (*write)(void *user, unsigned region, uint64_t offset, Contents contents, GError **error);
+  bool (*move)(void *user, unsigned region, uint64_t offset, Contents contents, bool to_device, GError **error);
   void *user;
-} HeapWriter;
+} HeapAccess;
 
 /* Writes the synapses of the program's supplies as they are at time 0, a piece at a time. */
-bool codegen_fill_heap(const Plan *plan, const HeapWriter *writer, GError **error);
+bool codegen_fill_heap(const Plan *plan, const HeapAccess *heap, GError **error);
+
+/* Fills the arrays of a matrix's `listed`, as things are after `step`. */
+bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *heap, uint32_t step, GError **error);
 
 void codegen_free(Plan *plan);
 

@@ -13,7 +13,9 @@ libcore_la_SOURCES += \
 	codegen/estimate.c \
 	codegen/feeds/channel.c codegen/feeds/channel.h \
 	codegen/feeds/contents.c \
+	codegen/feeds/filler.c codegen/feeds/filler.h \
 	codegen/feeds/supplies.c \
+	codegen/feeds/weights.c \
 	codegen/live/handover.c codegen/live/handover.h \
 	codegen/live/live.c codegen/live/live.h \
 	codegen/plan/effects.c \

@@ -1,105 +1,11 @@
-/* Works out what channels start with: their constants, and their regions of the heap. */
-#include "codegen/codegen.h"
+/* Writes the synapses of matrices and integer feeds to the heap, as they are at time 0. */
 #include "codegen/emit/tape.h"
-#include "codegen/feeds/channel.h"
+#include "codegen/feeds/filler.h"
 #include "lib/base/hdf5.h"
 
 #include <math.h>
 
 enum { PIECE_BYTES = 4 << 20 };
-
-/* It works on STRIP synapses at a time. */
-typedef struct {
-  const Plan *plan;
-  const Channel *channel;
-  const HeapWriter *writer;
-  uint32_t sources[STRIP], targets[STRIP];
-} Filler;
-
-static void draw(const Filler *filler, unsigned number, double *values) {
-  for (int i = 0; i < STRIP; i++)
-    values[i] = feed_draw(filler->channel->feed, filler->plan->graph->seed, filler->sources[i],
-                          filler->targets[i], number);
-}
-
-static void find_weights(const Filler *filler, double *weights) {
-  const Rule *rule = &filler->channel->feed->rule;
-  const size_t targets = filler->channel->feed->target->count;
-  if (!rule->weights.values)
-    draw(filler, 0, weights);
-  for (int i = 0; i < STRIP; i++)
-    weights[i] = rule->weights.values
-                     ? rule->weights.values[filler->sources[i] * targets + filler->targets[i]]
-                     : distribution_quantile(&rule->weight, weights[i]);
-}
-
-static bool is_weight(const Filler *filler, const Symbol *symbol) {
-  return symbol->kind == SYMBOL_PARAMETER &&
-         symbol->index == mechanism_weight(filler->channel->feed->matrix.synapse->mechanism);
-}
-
-static double shared_value(const Filler *filler, const Symbol *symbol) {
-  if (symbol->kind == SYMBOL_PARAMETER)
-    return filler->channel->feed->matrix.synapse->values[symbol->index];
-  return symbol->kind == SYMBOL_DT ? filler->plan->graph->recording.dt : 0;
-}
-
-static void evaluate(const Filler *filler, const Expr *expr, double *values) {
-  const Symbol *symbol =
-      expr->op == OP_VARIABLE ? symbol_of(filler->channel->synapse.routine, expr) : NULL;
-  if (symbol && is_weight(filler, symbol)) {
-    find_weights(filler, values);
-  } else if (expr->op == OP_RANDOM) {
-    draw(filler, expr->index + 1, values);
-  } else if (!expr->operand[0]) {
-    const double value = symbol ? shared_value(filler, symbol) : expr->value;
-    for (int i = 0; i < STRIP; i++)
-      values[i] = value;
-  } else {
-    double operands[3][STRIP] = {0};
-    for (int k = 0; k < 3 && expr->operand[k]; k++)
-      evaluate(filler, expr->operand[k], operands[k]);
-    for (int i = 0; i < STRIP; i++)
-      values[i] = op_apply(expr->op, (double[3]){operands[0][i], operands[1][i], operands[2][i]});
-  }
-}
-
-static double constant_at(const Filler *filler, unsigned index) {
-  const Channel *channel = filler->channel;
-  double values[STRIP];
-  if (!channel_is(channel, FEED_MATRIX))
-    return channel_is(channel, FEED_STENCIL) ? channel->feed->stencil.weights[index]
-                                             : channel->feed->unit;
-  evaluate(filler, channel->synapse.tape->constants.items[index], values);
-  return values[0];
-}
-
-unsigned channel_constant_count(const Channel *channel) {
-  if (channel_is(channel, FEED_STENCIL))
-    return channel->feed->stencil.rows * channel->feed->stencil.columns + 1;
-  return channel_is(channel, FEED_MATRIX) ? channel->synapse.tape->constants.count
-                                          : channel_is(channel, FEED_INTEGERS);
-}
-
-void channel_write_constants(const Plan *plan, const Channel *channel) {
-  const Filler filler = {plan, channel, .writer = NULL};
-  for (unsigned i = 0; i < channel_constant_count(channel); i++)
-    program_set_real(plan->program, channel_supply(plan, channel)->conduit.constants + i,
-                     constant_at(&filler, i));
-}
-
-static bool write_region(const Filler *filler, unsigned region, uint64_t offset, Contents contents,
-                         GError **error) {
-  return filler->writer->write(filler->writer->user,
-                               filler->channel->number * CONDUIT_REGIONS + region, offset, contents,
-                               error);
-}
-
-/* The source block that a target has in this place, or NONE. */
-static uint32_t partner_of(const Matrix *matrix, uint32_t target, uint32_t place) {
-  const uint32_t *start = matrix->starts + target / matrix->target_block;
-  return place < start[1] - start[0] ? matrix->partners[start[0] + place] : NONE;
-}
 
 static bool write_partners(const Filler *filler, const Supply *supply, GError **error) {
   const Conduit *conduit = &supply->conduit;
@@ -111,17 +17,17 @@ static bool write_partners(const Filler *filler, const Supply *supply, GError **
         i / lanes / conduit->degree * (lanes > 1 ? STRIP : conduit->column_size) + i % lanes;
     partners[i] = target >= conduit->targets
                       ? NONE
-                      : partner_of(&filler->channel->feed->matrix, (uint32_t)target,
+                      : matrix_partner(&filler->channel->feed->matrix, (uint32_t)target,
                                    i / lanes % conduit->degree);
   }
-  return partners && write_region(filler, REGION_PARTNERS, 0,
+  return partners && filler_write(filler, REGION_PARTNERS, 0,
                                   (Contents){partners, count * sizeof *partners}, error);
 }
 
 static uint32_t source_in_row(const Matrix *matrix, uint32_t target, uint32_t row) {
   if (!matrix->starts || matrix->rewiring)
     return row;
-  const uint32_t block = partner_of(matrix, target, row / matrix->source_block);
+  const uint32_t block = matrix_partner(matrix, target, row / matrix->source_block);
   return block == NONE ? 0 : block * matrix->source_block + row % matrix->source_block;
 }
 
@@ -139,7 +45,7 @@ static void fill_strip(Filler *filler, const Conduit *conduit, uint32_t strip, v
     }
     for (unsigned i = channel_given(channel); i < section_fields(section); i++) {
       double starts[STRIP];
-      evaluate(filler,
+      filler_evaluate(filler,
                i < section->states.count ? ((const Symbol *)section->states.items[i])->initial
                                          : section->fixed.items[i - section->states.count],
                starts);
@@ -156,7 +62,7 @@ static bool write_matrix(Filler *filler, const Supply *supply, GError **error) {
   bool ok = values && write_partners(filler, supply, error);
   for (uint32_t strip = 0; ok && size > 0 && strip < conduit->strips; strip++) {
     fill_strip(filler, conduit, strip, values);
-    ok = write_region(filler, REGION_SYNAPSES, strip * size, (Contents){values, size}, error);
+    ok = filler_write(filler, REGION_SYNAPSES, strip * size, (Contents){values, size}, error);
   }
   return ok;
 }
@@ -199,7 +105,7 @@ static void draw_integers(Filler *filler, uint32_t target, double *weights) {
       filler->sources[i] = first + i;
       filler->targets[i] = target;
     }
-    find_weights(filler, drawn);
+    filler_weights(filler, drawn);
     for (uint32_t i = 0; i < MIN(feed->inputs - first, STRIP); i++)
       weights[first + i] = feed->rule.weight.kind == DISTRIBUTION_FIXED ? drawn[i] : rint(drawn[i]);
   }
@@ -224,15 +130,15 @@ static bool write_integers(Filler *filler, const Supply *supply, GError **error)
       ok = pack_weights(feed, first + (uint32_t)i, weights + i * inputs,
                         planes + i * size / sizeof *planes, error);
     }
-    ok = ok && write_region(filler, REGION_SYNAPSES, first * size, (Contents){planes, count * size},
+    ok = ok && filler_write(filler, REGION_SYNAPSES, first * size, (Contents){planes, count * size},
                             error);
   }
   return ok;
 }
 
-bool codegen_fill_heap(const Plan *plan, const HeapWriter *writer, GError **error) {
+bool codegen_fill_heap(const Plan *plan, const HeapAccess *heap, GError **error) {
   FOR_EACH (const Channel, channel, plan->channels) {
-    Filler filler = {plan, channel, .writer = writer};
+    Filler filler = {plan, channel, .heap = heap};
     const Supply *supply = channel_supply(plan, channel);
     if ((channel_is(channel, FEED_MATRIX) && !write_matrix(&filler, supply, error)) ||
         (channel_is(channel, FEED_INTEGERS) && !write_integers(&filler, supply, error)))

@@ -15,6 +15,10 @@ static int compare_blocks(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
+void matrix_sort(uint32_t *partners, size_t count) {
+ qsort(partners, count, sizeof *partners, compare_blocks);
+}
+
 /* Floyd's sampling without repeats. */
 static uint32_t draw_by_degree(const Drawer *drawer, uint32_t target, uint32_t *drawn) {
   const uint32_t degree = (uint32_t)drawer->rule->amount;
@@ -24,7 +28,7 @@ static uint32_t draw_by_degree(const Drawer *drawer, uint32_t target, uint32_t *
     drawn[i] = drawer->taken_by[choice] == target + 1 ? last : choice;
     drawer->taken_by[drawn[i]] = target + 1;
   }
-  qsort(drawn, degree, sizeof *drawn, compare_blocks);
+  matrix_sort(drawn, degree);
   return degree;
 }
 
@@ -70,6 +74,21 @@ bool matrix_draw(Arena *arena, Feed *feed, uint64_t seed, GError **error) {
   }
   feed->matrix.starts = starts;
   feed->matrix.partners = partners;
+  return true;
+}
+
+bool matrix_make_room(Arena *arena, Feed *feed, GError **error) {
+  const double count = feed_synapse_count(feed);
+  if (feed->matrix.listed)
+    return true;
+  if (count > INT32_MAX)
+    return FAIL_UNSUPPORTED(error, feed->at, "over %d synapses cannot be listed", INT32_MAX);
+  double *weights = arena_own(arena, try_alloc((size_t)count, sizeof(double) + 2 * sizeof(uint32_t), "weights", error), g_free);
+  if (!weights)
+    return false;
+  const uint32_t *ends = (const uint32_t *)(weights + (size_t)count);
+  const Projection listed = {feed->at, feed->source, feed->target, .count = (uint32_t)count, ends, ends + (size_t)count, .weights = weights, feed->name};
+  feed->matrix.listed = arena_copy(arena, &listed, sizeof listed);
   return true;
 }
 

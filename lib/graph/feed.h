@@ -6,6 +6,7 @@
 #include "lib/graph/rule.h"
 
 typedef struct Group Group;
+typedef struct Projection Projection;
 
 typedef enum { FEED_STENCIL, FEED_STREAM, FEED_MATRIX, FEED_INTEGERS } FeedKind;
 
@@ -47,6 +48,7 @@ typedef struct {
    */
   const uint32_t *starts, *partners;
   uint32_t degree; /* the most that one has */
+  Projection *listed; /* room for its synapses by target and source, once that is needed */
 } Matrix;
 
 typedef struct {
@@ -71,6 +73,17 @@ static inline bool matrix_is_dense(const Feed *feed) {
 
 /* Lists the partners of a matrix that is not dense. They live in `arena`. */
 bool matrix_draw(Arena *arena, Feed *feed, uint64_t seed, GError **error);
+
+/* The source block that a target has in this place, or UINT32_MAX. */
+static inline uint32_t matrix_partner(const Matrix *matrix, uint32_t target, uint32_t place) {
+  const uint32_t *start = matrix->starts + target / matrix->target_block;
+  return place < start[1] - start[0] ? matrix->partners[start[0] + place] : UINT32_MAX;
+}
+
+void matrix_sort(uint32_t *partners, size_t count);
+
+/* Gives a matrix its `listed`, unless it has that. */
+bool matrix_make_room(Arena *arena, Feed *feed, GError **error);
 
 /* Those that carry values. */
 double feed_synapse_count(const Feed *feed);
