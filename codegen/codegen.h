@@ -17,7 +17,8 @@ bool codegen_build(Plan *plan, GError **error);
 
 /* Copies between the host's `contents` and a region of the heap, from the byte `offset`. */
 typedef struct {
-  bool (*move)(void *user, unsigned region, uint64_t offset, Contents contents, bool to_device, GError **error);
+  bool (*move)(void *user, unsigned region, uint64_t offset, Contents contents, bool to_device,
+               GError **error);
   void *user;
 } HeapAccess;
 
@@ -25,7 +26,8 @@ typedef struct {
 bool codegen_fill_heap(const Plan *plan, const HeapAccess *heap, GError **error);
 
 /* Fills the arrays of a matrix's `listed`, as things are after `step`. */
-bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *heap, uint32_t step, GError **error);
+bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *heap, uint32_t step,
+                         GError **error);
 
 void codegen_free(Plan *plan);
 

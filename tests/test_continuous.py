@@ -3,7 +3,7 @@
 import h5py
 import numpy as np
 import pytest
-from modelling import DT, GPU_SHAPE, assert_close, cell_type, element, ends, lems
+from modelling import DT, GPU_SHAPE, Results, assert_close, cell_type, element, ends, lems
 from scipy import ndimage
 
 import clsnn
@@ -70,6 +70,14 @@ def table(results, population, variable, size):
     return np.column_stack([results[f"{population}[{i}]/{variable}"] for i in range(size)])
 
 
+def assert_lists(column, matrix, rtol=1e-10):
+    """Synapses are listed by target and then by source."""
+    targets, sources = np.nonzero(matrix.T)
+    assert (column("source") == sources).all()
+    assert (column("target") == targets).all()
+    assert_close(column("weight"), matrix[sources, targets], rtol)
+
+
 def tolerance(options):
     return 2e-5 if "precision" in options else 1e-11
 
@@ -124,7 +132,7 @@ def test_each_form_of_matrix_sums_what_its_rule_connects(model, options, rng):
     model.cells("cells", "probe", size)
     model.add("streamedInput", population="cells", to="turn", **model.dataset(np.eye(size)))
     for to, (rule, source, target) in rules.items():
-        blocks = {"sourceBlock": source, "targetBlock": target}
+        blocks = {"id": to, "sourceBlock": source, "targetBlock": target}
         children = rule, model.array("weight", weights)
         model.add(
             "matrixProjection", *children, **ends("cells", "cells"), from_="y", to=to, **blocks
@@ -136,6 +144,7 @@ def test_each_form_of_matrix_sums_what_its_rule_connects(model, options, rng):
         matrix = table(results, "cells", to.upper(), size)[2:]
         pairs[to] = matrix[::source, ::target] != 0
         assert_close(matrix, weights * np.kron(pairs[to], np.ones((source, target))), 1e-6)
+        assert_lists(lambda column, to=to: simulation.get(f"{to}/{column}"), matrix, 1e-6)
         synapses += np.count_nonzero(matrix)
     assert (pairs["a"] == ~np.eye(12, dtype=bool)).all()
     assert (pairs["b"].sum(axis=0) == 5).all()
@@ -247,7 +256,7 @@ def learning_model(model, rng, *rewiring):
     model.add("phase", id="growth", start=seconds(3), duration=seconds(20))
     children = element("oneToOne"), model.array("weight", weights), *rewiring
     path = {"synapse": "hebb", "from_": "out", "to": "a", "sourceBlock": 3, "targetBlock": 35}
-    model.add("matrixProjection", *children, **ends("sources", "targets"), **path)
+    model.add("matrixProjection", *children, id="fields", **ends("sources", "targets"), **path)
     return inputs, weights
 
 
@@ -261,7 +270,7 @@ def rewired(partners, scores):
 
 
 def learned(inputs, w, rewires):
-    """The targets after each step, and the source block that each block of them ends with."""
+    """The targets after each step, and in the end the partners and their weights."""
     x, y, partners, rows = np.zeros(27), np.zeros(315), np.arange(9), []
     for step, row in enumerate(inputs, 1):
         change = 0.1 * (np.outer(x, y) - w)
@@ -271,7 +280,7 @@ def learned(inputs, w, rewires):
         w = w + change * (1 if rewires and 3 < step <= 23 else active)
         x, y = row, np.tanh(x @ (w * active))
         rows.append(y)
-    return np.array(rows), partners
+    return np.array(rows), partners, w * active
 
 
 REWIRING = element(
@@ -281,15 +290,23 @@ REWIRING = element(
 
 def test_rewiring_equals_stepping_every_synapse(model, options, rng):
     inputs, weights = learning_model(model, rng, REWIRING)
-    expected, partners = learned(inputs, weights, rewires=True)
+    expected, partners, last = learned(inputs, weights, rewires=True)
     assert (partners != np.arange(9)).sum() >= 4
-    results = model.load(40, record="targets[*]/y", **options).run()
+    simulation = model.load(40, record="targets[*]/y", **options)
+    results = simulation.run()
     assert_close(table(results, "targets", "y", 315)[1:], expected, 10 * tolerance(options))
+    assert_lists(lambda column: simulation.get(f"fields/{column}"), last, 10 * tolerance(options))
+
+
+def test_the_last_weights_go_to_the_file(model, rng):
+    *_, last = learned(*learning_model(model, rng, REWIRING), rewires=True)
+    model.load(40, record_weights="fields", output=model.folder / "out.nwb").run()
+    assert_lists(Results.read(model.folder / "out.nwb").connections["fields"].get, last)
 
 
 def test_learning_outlasts_a_new_plan_but_not_a_reset(model, rng):
     inputs, weights = learning_model(model, rng)
-    expected, _ = learned(inputs, weights, rewires=False)
+    expected, *_ = learned(inputs, weights, rewires=False)
     simulation = model.load(40, record="targets[*]/y")
     simulation.advance(17 * DT)
     simulation.set("targets[3]/a", 1)

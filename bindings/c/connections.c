@@ -13,10 +13,20 @@ static Column column_of(const char *path) {
   return column;
 }
 
-static bool is_named(const Projection *projection, const char *path) {
+static bool has_name(const char *name, const char *path) {
   const size_t length = (size_t)(strrchr(path, '/') - path);
-  return projection->name && strlen(projection->name) == length &&
-         strncmp(projection->name, path, length) == 0;
+  return name && strlen(name) == length && strncmp(name, path, length) == 0;
+}
+
+static bool is_named(const Projection *projection, const char *path) {
+  return has_name(projection->name, path);
+}
+
+static Feed *matrix_named(const Graph *graph, const char *path) {
+  FOR_EACH (Feed, feed, graph->feeds)
+    if (feed->kind == FEED_MATRIX && column_of(path) < COLUMNS && has_name(feed->name, path))
+      return feed;
+  return NULL;
 }
 
 static unsigned each_variant(const Graph *graph) {
@@ -28,11 +38,16 @@ bool connections_has(const clsnn_simulation *simulation, const char *path) {
   for (unsigned i = 0; column_of(path) < COLUMNS && i < each_variant(graph); i++)
     if (is_named(graph->projections.items[i], path))
       return true;
-  return false;
+  return matrix_named(graph, path) != NULL;
 }
 
 bool connections_count(clsnn_simulation *simulation, const char *path, size_t *count,
                        GError **error) {
+  Feed *matrix = matrix_named(simulation->graph, path);
+  if (matrix) {
+    *count = (size_t)feed_synapse_count(matrix);
+    return matrix_make_room(simulation->graph->arena, matrix, error);
+  }
   FOR_EACH (const Projection, projection, simulation->graph->projections) {
     if (!is_named(projection, path))
       continue;
@@ -79,6 +94,13 @@ static double entry(const Projection *projection, Column column, uint32_t i) {
 bool connections_get(clsnn_simulation *simulation, const char *path, double *values,
                      GError **error) {
   const Column column = column_of(path);
+  Feed *matrix = matrix_named(simulation->graph, path);
+  if (matrix && !session_list(simulation, matrix, error))
+    return false;
+  for (uint32_t i = 0; matrix && i < matrix->matrix.listed->count; i++)
+    values[i] = entry(matrix->matrix.listed, column, i);
+  if (matrix)
+    return true;
   FOR_EACH (const Projection, projection, simulation->graph->projections) {
     if (!is_named(projection, path))
       continue;
@@ -115,6 +137,9 @@ static bool reweigh(clsnn_simulation *simulation, unsigned index, Values weights
 bool connections_set(clsnn_simulation *simulation, const char *path, uint32_t variant,
                      Values *values, GError **error) {
   const unsigned count = each_variant(simulation->graph);
+  if (matrix_named(simulation->graph, path))
+    return FAIL(error, ERROR_UNSUPPORTED,
+                "the weights of a matrix cannot be set; give it an <hdf5Array>");
   if (column_of(path) != COLUMN_WEIGHT)
     return FAIL(error, ERROR_UNSUPPORTED, "of a projection, only the weights can be set");
   for (unsigned i = variant * count; i < (variant + 1) * count; i++) {

@@ -100,6 +100,9 @@ bool session_plan(clsnn_simulation *simulation, GError **error);
 bool session_send(clsnn_simulation *simulation, bool is_last, GError **error);
 bool session_fetch(clsnn_simulation *simulation, GError **error);
 
+/* Brings the list of a matrix's synapses up to date. */
+bool session_list(clsnn_simulation *simulation, Feed *matrix, GError **error);
+
 /* Fails if the state is lost. */
 bool session_check(const clsnn_simulation *simulation, GError **error);
 

@@ -53,6 +53,13 @@ static bool open_files(clsnn_simulation *simulation, GError **error) {
          add_file(simulation, nwb_sink_new(options->output, recording, &provenance, error));
 }
 
+static bool list_matrices(clsnn_simulation *simulation, GError **error) {
+  FOR_EACH (Feed, matrix, simulation->graph->recording.matrices)
+    if (!session_list(simulation, matrix, error))
+      return false;
+  return true;
+}
+
 static bool commit_files(clsnn_simulation *simulation, GError **error) {
   Sink **files = simulation->files;
   for (size_t i = 0; i < simulation->file_count; i++)
@@ -143,7 +150,7 @@ static bool close_sinks(Run *run, GError **error) {
   if (simulation->memory)
     ok = simulation->memory->sink.finish(&simulation->memory->sink, error);
   else if (is_cancelled || simulation->step == simulation->graph->recording.steps) {
-    ok = is_cancelled || commit_files(simulation, error);
+    ok = is_cancelled || (list_matrices(simulation, error) && commit_files(simulation, error));
     close_files(simulation);
     simulation->is_spent = true;
   }

@@ -89,9 +89,9 @@ bool session_plan(clsnn_simulation *simulation, GError **error) {
   return simulation->build.program || plan(simulation, NULL, &simulation->build, error);
 }
 
-static bool write_heap(void *heap, unsigned region, uint64_t offset, Contents contents,
-                       GError **error) {
-  return heap_move_at(heap, region, offset, contents, true, error);
+static bool move_in_heap(void *heap, unsigned region, uint64_t offset, Contents contents,
+                         bool to_device, GError **error) {
+  return heap_move_at(heap, region, offset, contents, to_device, error);
 }
 
 /* A plan that takes over in mid-run keeps the heap. */
@@ -103,7 +103,7 @@ static bool open_heap(clsnn_simulation *simulation, const Build *build, GError *
                    target_on(&simulation->options, simulation->device), simulation->graph->seed,
                    error) &&
          feeder_reserve(simulation->heap, build->program, error) &&
-         codegen_fill_heap(build->plan, &(HeapWriter){write_heap, simulation->heap}, error);
+         codegen_fill_heap(build->plan, &(HeapAccess){move_in_heap, simulation->heap}, error);
 }
 
 static bool fill(clsnn_simulation *simulation, Build *build, gint64 *since, GError **error) {
@@ -141,7 +141,7 @@ static bool build_first(clsnn_simulation *simulation, bool is_last, GError **err
   gint64 since = g_get_monotonic_time();
   Build *build = &simulation->build;
   const bool is_filled = fill(simulation, build, &since, error);
-  if (is_last)
+  if (is_last && simulation->graph->recording.matrices.count == 0)
     g_clear_pointer(&build->plan, codegen_free);
   if (!is_filled || !load(simulation, build, &since, error)) {
     session_close(simulation);
@@ -232,6 +232,14 @@ bool session_send(clsnn_simulation *simulation, bool is_last, GError **error) {
   if (simulation->reals == REALS_NEWER)
     simulation->reals = REALS_EQUAL;
   return true;
+}
+
+bool session_list(clsnn_simulation *simulation, Feed *matrix, GError **error) {
+  return matrix_make_room(simulation->graph->arena, matrix, error) &&
+         catch_up(simulation, false, error) &&
+         codegen_list_matrix(simulation->build.plan, matrix,
+                             &(HeapAccess){move_in_heap, simulation->heap}, simulation->step,
+                             error);
 }
 
 bool session_note(clsnn_simulation *simulation, const Pick *pick, GError **error) {

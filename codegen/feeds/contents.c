@@ -18,7 +18,7 @@ static bool write_partners(const Filler *filler, const Supply *supply, GError **
     partners[i] = target >= conduit->targets
                       ? NONE
                       : matrix_partner(&filler->channel->feed->matrix, (uint32_t)target,
-                                   i / lanes % conduit->degree);
+                                       i / lanes % conduit->degree);
   }
   return partners && filler_write(filler, REGION_PARTNERS, 0,
                                   (Contents){partners, count * sizeof *partners}, error);
@@ -46,9 +46,10 @@ static void fill_strip(Filler *filler, const Conduit *conduit, uint32_t strip, v
     for (unsigned i = channel_given(channel); i < section_fields(section); i++) {
       double starts[STRIP];
       filler_evaluate(filler,
-               i < section->states.count ? ((const Symbol *)section->states.items[i])->initial
-                                         : section->fixed.items[i - section->states.count],
-               starts);
+                      i < section->states.count
+                          ? ((const Symbol *)section->states.items[i])->initial
+                          : section->fixed.items[i - section->states.count],
+                      starts);
       for (uint32_t lane = 0; lane < STRIP; lane++)
         number_put(values, at++, filler->plan->target.single_precision, false, starts[lane]);
     }

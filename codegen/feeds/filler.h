@@ -20,10 +20,14 @@ void filler_evaluate(const Filler *filler, const Expr *expr, double *values);
 bool filler_is_weight(const Filler *filler, const Symbol *symbol);
 
 /* These move part of one of the channel's regions, from the byte `offset`. */
-static inline bool filler_write(const Filler *filler, unsigned region, uint64_t offset, Contents contents, GError **error) {
-  return filler->heap->move(filler->heap->user, filler->channel->number * CONDUIT_REGIONS + region, offset, contents, true, error);
+static inline bool filler_write(const Filler *filler, unsigned region, uint64_t offset,
+                                Contents contents, GError **error) {
+  return filler->heap->move(filler->heap->user, filler->channel->number * CONDUIT_REGIONS + region,
+                            offset, contents, true, error);
 }
 
-static inline bool filler_read(const Filler *filler, unsigned region, uint64_t offset, Contents contents, GError **error) {
-  return filler->heap->move(filler->heap->user, filler->channel->number * CONDUIT_REGIONS + region, offset, contents, false, error);
+static inline bool filler_read(const Filler *filler, unsigned region, uint64_t offset,
+                               Contents contents, GError **error) {
+  return filler->heap->move(filler->heap->user, filler->channel->number * CONDUIT_REGIONS + region,
+                            offset, contents, false, error);
 }

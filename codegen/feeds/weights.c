@@ -7,17 +7,18 @@
 typedef struct {
   Filler filler;
   const Conduit *conduit;
-  Matrix matrix; /* with the present partners */
+  Matrix matrix;        /* with the present partners */
   const Symbol *weight; /* NULL unless it is a state */
   uint32_t step;
-  void *strip; /* the synapses of the target at hand, and of its neighbours */
+  void *strip;  /* the synapses of the target at hand, and of its neighbours */
   size_t count; /* so far */
   uint32_t *sources, *targets;
   double *weights;
 } Lister;
 
 static bool needs_weight(const Filler *filler, const Expr *expr) {
-  bool needs = expr->op == OP_VARIABLE && filler_is_weight(filler, symbol_of(filler->channel->synapse.routine, expr));
+  bool needs = expr->op == OP_VARIABLE &&
+               filler_is_weight(filler, symbol_of(filler->channel->synapse.routine, expr));
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     needs = needs || needs_weight(filler, expr->operand[i]);
   return needs;
@@ -29,8 +30,10 @@ static const Symbol *learned_state(const Filler *filler) {
   const Group *synapse = channel->feed->matrix.synapse;
   const Symbol *found = NULL;
   FOR_EACH (const Symbol, state, channel->synapse.tape->sections->states)
-    if (state_index >= channel_given(channel) && mechanism_variable(synapse->mechanism, state->index)->role == ROLE_STATE &&
-        (g_str_equal(synapse->labels[state->index], "w") || (!found && needs_weight(filler, state->initial))))
+    if (state_index >= channel_given(channel) &&
+        mechanism_variable(synapse->mechanism, state->index)->role == ROLE_STATE &&
+        (g_str_equal(synapse->labels[state->index], "w") ||
+         (!found && needs_weight(filler, state->initial))))
       found = state;
   return found;
 }
@@ -38,10 +41,12 @@ static const Symbol *learned_state(const Filler *filler) {
 static double stored_weight(const Lister *lister, uint32_t row, uint32_t lane) {
   const Channel *channel = lister->filler.channel;
   const Plan *plan = lister->filler.plan;
-  const unsigned field = channel->synapse.tape->nodes[lister->weight->leaf->id].slot - channel_given(channel);
+  const unsigned field =
+      channel->synapse.tape->nodes[lister->weight->leaf->id].slot - channel_given(channel);
   const size_t at = ((size_t)row * channel_stored(channel) + field) * STRIP + lane;
-  return number_from_stored(channel->synapse.routine, lister->weight->table->usage->storage[lister->weight->index],
-                            plan->graph->recording.dt, lister->step, program_real(plan->program, lister->strip, at));
+  return number_from_stored(
+      channel->synapse.routine, lister->weight->table->usage->storage[lister->weight->index],
+      plan->graph->recording.dt, lister->step, program_real(plan->program, lister->strip, at));
 }
 
 static void list_target(Lister *lister, uint32_t target, uint32_t lane) {
@@ -55,7 +60,8 @@ static void list_target(Lister *lister, uint32_t target, uint32_t lane) {
       lister->sources[lister->count] = block * matrix->source_block + i;
       lister->targets[lister->count] = target;
       if (lister->weight)
-        lister->weights[lister->count] = stored_weight(lister, (matrix->rewiring ? block : place) * matrix->source_block + i, lane);
+        lister->weights[lister->count] = stored_weight(
+            lister, (matrix->rewiring ? block : place) * matrix->source_block + i, lane);
     }
   }
 }
@@ -64,7 +70,9 @@ static bool list_strips(Lister *lister, size_t size, GError **error) {
   const Conduit *conduit = lister->conduit;
   for (uint32_t target = 0, strip = 0; target < conduit->targets; target++) {
     const uint32_t lane = target % conduit->column_size % STRIP;
-    if (lane == 0 && lister->weight && !filler_read(&lister->filler, REGION_SYNAPSES, strip++ * size, (Contents){lister->strip, size}, error))
+    if (lane == 0 && lister->weight &&
+        !filler_read(&lister->filler, REGION_SYNAPSES, strip++ * size,
+                     (Contents){lister->strip, size}, error))
       return false;
     list_target(lister, target, lane);
   }
@@ -97,18 +105,26 @@ static bool read_partners(Lister *lister, Contents partners, GError **error) {
   return true;
 }
 
-bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *heap, uint32_t step, GError **error) {
+bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *heap, uint32_t step,
+                         GError **error) {
   const Channel *channel = plan->channels.items[list_find(&plan->graph->feeds, feed)];
   const Supply *supply = channel_supply(plan, channel);
   const size_t size = supply->bytes[REGION_SYNAPSES] / supply->conduit.strips;
   const Projection *listed = feed->matrix.listed;
   g_autofree void *strip = try_alloc(size, 1, "weights", error);
   g_autofree void *partners = try_alloc(supply->bytes[REGION_PARTNERS], 1, "weights", error);
-  Lister lister = {{plan, channel, .heap = heap}, &supply->conduit, feed->matrix, .step = step, strip,
-                   .sources = (uint32_t *)listed->sources, (uint32_t *)listed->targets, (double *)listed->weights};
+  Lister lister = {{plan, channel, .heap = heap},
+                   &supply->conduit,
+                   feed->matrix,
+                   .step = step,
+                   strip,
+                   .sources = (uint32_t *)listed->sources,
+                   (uint32_t *)listed->targets,
+                   (double *)listed->weights};
   lister.weight = learned_state(&lister.filler);
   if (!strip || !partners ||
-      (feed->matrix.rewiring && !read_partners(&lister, (Contents){partners, supply->bytes[REGION_PARTNERS]}, error)) ||
+      (feed->matrix.rewiring &&
+       !read_partners(&lister, (Contents){partners, supply->bytes[REGION_PARTNERS]}, error)) ||
       !list_strips(&lister, size, error))
     return false;
   if (!lister.weight)

@@ -35,7 +35,7 @@ static void write_rows(NwbWriter *nwb, const Projection *projection, const NwbCo
       block[COMPARTMENT][i].index =
           cells->cable ? cells->compartments[projection_cell(projection, row) % cells->per_cell]
                        : 0;
-      block[DELAY][i].value = projection->delays[row];
+      block[DELAY][i].value = projection->delays ? projection->delays[row] : 0;
       block[WEIGHT][i].value = projection_weight(projection, row);
     }
     for (int i = 0; i < column_count(projection); i++)
@@ -71,6 +71,11 @@ static Offsets write_set(Arena *arena, NwbWriter *nwb, const Recording *recordin
                             H5T_NATIVE_DOUBLE,
                             SHAPE_MATRIX(recording->steps / interval + 1, projection->count)};
   return (Offsets){columns[WEIGHT].offset, nwb_series(nwb, &series)};
+}
+
+void nwb_write_matrices(Arena *arena, NwbWriter *nwb, const Recording *recording) {
+  FOR_EACH (const Feed, feed, recording->matrices)
+    write_set(arena, nwb, recording, &(WeightSet){feed->name, .projection = feed->matrix.listed});
 }
 
 ConnectionWriter *connection_writer_new(Arena *arena, NwbWriter *nwb, const Recording *recording) {

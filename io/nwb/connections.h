@@ -11,3 +11,6 @@ typedef struct ConnectionWriter ConnectionWriter;
 ConnectionWriter *connection_writer_new(Arena *arena, NwbWriter *nwb, const Recording *recording);
 
 void connection_writer_add(const ConnectionWriter *writer, const Chunk *chunk);
+
+/* These are written at the end, as rewiring changes their sources too. */
+void nwb_write_matrices(Arena *arena, NwbWriter *nwb, const Recording *recording);

@@ -39,6 +39,7 @@ static bool sink_finish(Sink *sink, GError **error) {
   HDF5_QUIET;
   NwbSink *nwb = (NwbSink *)sink;
   series_writer_flush(nwb->series);
+  nwb_write_matrices(nwb->arena, &nwb->writer, nwb->recording);
   if (nwb->spikes && !nwb_write_units(&nwb->writer, nwb->recording, nwb->spikes, error))
     return false;
   nwb_close(&nwb->writer);

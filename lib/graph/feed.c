@@ -16,7 +16,7 @@ static int compare_blocks(const void *a, const void *b) {
 }
 
 void matrix_sort(uint32_t *partners, size_t count) {
- qsort(partners, count, sizeof *partners, compare_blocks);
+  qsort(partners, count, sizeof *partners, compare_blocks);
 }
 
 /* Floyd's sampling without repeats. */
@@ -83,11 +83,15 @@ bool matrix_make_room(Arena *arena, Feed *feed, GError **error) {
     return true;
   if (count > INT32_MAX)
     return FAIL_UNSUPPORTED(error, feed->at, "over %d synapses cannot be listed", INT32_MAX);
-  double *weights = arena_own(arena, try_alloc((size_t)count, sizeof(double) + 2 * sizeof(uint32_t), "weights", error), g_free);
+  double *weights = arena_own(
+      arena, try_alloc((size_t)count, sizeof(double) + 2 * sizeof(uint32_t), "weights", error),
+      g_free);
   if (!weights)
     return false;
   const uint32_t *ends = (const uint32_t *)(weights + (size_t)count);
-  const Projection listed = {feed->at, feed->source, feed->target, .count = (uint32_t)count, ends, ends + (size_t)count, .weights = weights, feed->name};
+  const Projection listed = {
+      feed->at, feed->source,         feed->target,       .count = (uint32_t)count,
+      ends,     ends + (size_t)count, .weights = weights, feed->name};
   feed->matrix.listed = arena_copy(arena, &listed, sizeof listed);
   return true;
 }

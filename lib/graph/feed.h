@@ -47,7 +47,7 @@ typedef struct {
   /* Unless all pairs are connected: by target block, where its source blocks begin in `partners`.
    */
   const uint32_t *starts, *partners;
-  uint32_t degree; /* the most that one has */
+  uint32_t degree;    /* the most that one has */
   Projection *listed; /* room for its synapses by target and source, once that is needed */
 } Matrix;
 

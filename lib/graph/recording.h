@@ -86,6 +86,7 @@ typedef struct {
   List reports;              /* Report */
   const char *report_folder; /* NULL unless the model names one that it may write to */
   List weight_sets;          /* WeightSet */
+  List matrices;             /* Feed: those whose synapses are written out at the end */
   List shapes;               /* Cable: those whose compartments are written out */
   uint32_t weight_interval;  /* like `interval`; with 0, weights are taken at the end alone */
   bool is_open;              /* the run may go on beyond `steps` */

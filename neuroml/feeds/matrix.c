@@ -38,8 +38,10 @@ static bool read_plain_synapse(const FeedReader *reader, Group *synapse, GError 
 static bool link_synapse(const FeedReader *reader, const Prototype *prototype, Group *synapse,
                          GError **error) {
   unsigned *links = ARENA_NEW(reader->document->arena, unsigned, prototype->sources.count);
-  *synapse =
-      (Group){.mechanism = prototype->mechanism, .labels = prototype->labels, .values = prototype->values, .links = links};
+  *synapse = (Group){.mechanism = prototype->mechanism,
+                     .labels = prototype->labels,
+                     .values = prototype->values,
+                     .links = links};
   FOR_EACH (const VariableSource, source, prototype->sources) {
     links[source_index] = source->link;
     if (mechanism_variable(prototype->mechanism, source_index)->role == ROLE_PEER &&
