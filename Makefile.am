@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/bindings/c -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 \
-	$(DEPS_CFLAGS)
+	$(DEPS_CFLAGS) $(MPI_CFLAGS)
 # Contraction is off so that values computed on the host do not depend on the compiler.
 AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -ffp-contract=off
 
@@ -11,7 +11,7 @@ CLEANFILES =
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 nodist_libcore_la_SOURCES =
-libcore_la_LIBADD = $(DEPS_LIBS) $(LIBM)
+libcore_la_LIBADD = $(DEPS_LIBS) $(MPI_LIBS) $(LIBM)
 
 EMBED = $(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/embed
 

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { MOST_OPTIONS = 24 };
+enum { MOST_OPTIONS = 32 };
 
 typedef struct {
   char *model, *output, *report;

@@ -30,6 +30,8 @@ void print_model_summary(const clsnn_simulation *simulation, const char *model) 
     print_count(clsnn_get_number(simulation, CLSNN_VARIANTS), "variant", ", in all ");
   print_count(clsnn_get_number(simulation, CLSNN_CELLS), "cell", ", ");
   print_count(clsnn_get_number(simulation, CLSNN_SYNAPSES), "synapse", "\nTime    ");
+  if (clsnn_get_number(simulation, CLSNN_START_TIME) > 0)
+    print_time(clsnn_get_number(simulation, CLSNN_START_TIME), " to ");
   print_time(clsnn_get_number(simulation, CLSNN_DURATION), " in steps of ");
   print_time(clsnn_get_number(simulation, CLSNN_DT), ", ");
   printf("method %s, seed %s\n", clsnn_get_text(simulation, CLSNN_METHOD),
@@ -94,7 +96,8 @@ static json_t *build_report(const clsnn_simulation *simulation) {
   json_object_set_new(report, "synapses", json_count(simulation, CLSNN_SYNAPSES));
   json_object_set_new(report, "spikes", json_count(simulation, CLSNN_SPIKES));
   json_object_set_new(report, "simulated_s",
-                      json_real(clsnn_get_number(simulation, CLSNN_DURATION)));
+                      json_real(clsnn_get_number(simulation, CLSNN_DURATION) -
+                                clsnn_get_number(simulation, CLSNN_START_TIME)));
   json_object_set_new(report, "device_bytes", json_count(simulation, CLSNN_DEVICE_BYTES));
   json_object_set_new(report, "rates_hz", rates);
   json_object_set_new(report, "seconds", seconds);

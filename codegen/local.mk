@@ -17,7 +17,11 @@ libcore_la_SOURCES += \
 	codegen/feeds/supplies.c \
 	codegen/feeds/weights.c \
 	codegen/live/handover.c codegen/live/handover.h \
+	codegen/live/holder.h \
 	codegen/live/live.c codegen/live/live.h \
+	codegen/live/mail.c \
+	codegen/live/pupils.c \
+	codegen/live/snapshot.c codegen/live/snapshot.h \
 	codegen/plan/effects.c \
 	codegen/plan/exchange.c \
 	codegen/plan/host_random.h \

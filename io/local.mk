@@ -1,5 +1,9 @@
 libcore_la_SOURCES += \
+	io/checkpoint/checkpoint.h io/checkpoint/read.c io/checkpoint/write.c \
+	io/checkpoint/digest.c io/checkpoint/digest.h \
+	io/checkpoint/facts.c io/checkpoint/facts.h \
 	io/csv/csv.c io/csv/csv.h \
+	io/files/disk.c io/files/disk.h \
 	io/files/path.c io/files/path.h \
 	io/files/staged_file.c io/files/staged_file.h \
 	io/files/transfer.c io/files/transfer.h \
@@ -29,7 +33,6 @@ libcore_la_SOURCES += \
 	io/neuromllite/network.c io/neuromllite/network.h \
 	io/nwb/compartments.c io/nwb/compartments.h \
 	io/nwb/connections.c io/nwb/connections.h \
-	io/nwb/driver.c io/nwb/driver.h \
 	io/nwb/metadata.c io/nwb/metadata.h \
 	io/nwb/nwb.c io/nwb/nwb.h \
 	io/nwb/provenance.c io/nwb/provenance.h \

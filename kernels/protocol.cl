@@ -53,7 +53,8 @@ typedef struct {
   uint head_bits;  /* readers take 1 << head_bits words of a mailbox at once */
   uint team_bits;  /* 1 << team_bits work-items deliver one spike together */
   uint count_shift;
-  uint mailbox_size, log_size;               /* in events */
+  uint mailbox_size, log_size; /* in events */
+  uint guest_size; /* of one more mailbox in each turn, which the host fills from other ranks */
   uint published, published_size, timetable; /* places among the reals */
   uint seed_low, seed_high;            /* with variants, what each one's seed is masked with */
   uint variants, elements_each, seeds; /* the last is a place among the words */
@@ -67,7 +68,14 @@ typedef struct {
   uint patience; /* how often to look for another owner's events before giving up */
   uint first_row;
   uint tasks; /* where those end in their table that a lone thread runs before each step */
+  /* The events up to the step `settled` are in the ring already, but for those of lessons. A launch
+   * that `settles` brings that about, and takes no step. */
+  uint settled, settles;
 } Launch;
+
+static inline uint mailbox_at(const Launch *launch, uint turn, uint owner) {
+  return (turn * launch->owners + owner) * launch->mailbox_size + turn * launch->guest_size;
+}
 
 /* The words begin with one of these for each owner. */
 typedef struct {

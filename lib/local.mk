@@ -20,13 +20,21 @@ libcore_la_SOURCES += \
 	lib/graph/task.h \
 	lib/graph/variants.c lib/graph/variants.h \
 	lib/runtime/cache.c lib/runtime/cache.h \
+	lib/runtime/column.h \
 	lib/runtime/device.c lib/runtime/device.h \
 	lib/runtime/engine.c lib/runtime/engine.h \
 	lib/runtime/feeder.c lib/runtime/feeder.h \
 	lib/runtime/heap.c lib/runtime/heap.h \
 	lib/runtime/pace.c lib/runtime/pace.h \
 	lib/runtime/program.h \
+	lib/runtime/ranks/channel.h \
+	lib/runtime/ranks/ranks.c lib/runtime/ranks/ranks.h \
 	lib/runtime/rewire.c lib/runtime/rewire.h \
 	lib/runtime/sink.h \
 	lib/runtime/stepper.c lib/runtime/stepper.h \
 	lib/runtime/wiring.c lib/runtime/wiring.h
+if HAVE_MPI
+libcore_la_SOURCES += lib/runtime/ranks/mpi.c
+else
+libcore_la_SOURCES += lib/runtime/ranks/no_mpi.c
+endif

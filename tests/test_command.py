@@ -140,7 +140,7 @@ def test_only_a_terminal_shows_progress(clsnn_run, network, tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_nothing_behind(network, tmp_path, stop):
+def test_a_signal_leaves_only_an_incomplete_file(network, tmp_path, stop):
     def heed_the_signal():  # a test run in the background inherits an ignored SIGINT
         signal.signal(stop, signal.SIG_DFL)
 
@@ -153,7 +153,7 @@ def test_a_signal_leaves_nothing_behind(network, tmp_path, stop):
             assert process.wait(60) == -stop
         finally:
             process.kill()
-    assert model.listing(tmp_path) == [network]
+    assert model.listing(tmp_path) == ["net.incomplete.nwb", network]
 
 
 def test_the_flags_of_jnml_in_an_empty_environment(clsnn_run, tmp_path):

@@ -17,6 +17,11 @@ clsnn_status report(GError *failure, clsnn_error **error) {
   return status;
 }
 
+clsnn_status conclude(clsnn_simulation *simulation, GError *failure, clsnn_error **error) {
+  ranks_conclude(&simulation->ranks, &failure);
+  return report(failure, error);
+}
+
 const char *clsnn_error_message(const clsnn_error *error) {
   return ((const GError *)error)->message;
 }

@@ -36,11 +36,8 @@ clsnn_status clsnn_builder_finish(clsnn_builder *builder, clsnn_simulation **sim
   gint64 since = g_get_monotonic_time();
   GError *failure = NULL;
   *simulation = builder->simulation;
-  if (simulation_finish(*simulation, &failure))
-    simulation_lap(*simulation, CLSNN_LOAD_SECONDS, &since);
-  else
-    g_clear_pointer(simulation, clsnn_free);
-  return report(failure, error);
+  simulation_finish(*simulation, &failure);
+  return simulation_hand_over(simulation, since, failure, error);
 }
 
 static bool add_text(clsnn_builder *builder, Node *parent, const char *text, GError **error) {

@@ -71,6 +71,9 @@ CLSNN_API void clsnn_devices_free(clsnn_devices *devices);
  *   set                             PATH=VALUE, with a unit; each call adds one
  *   sweep                           PATH=FROM:TO:N, or a CSV file; each call adds one
  *   variants                        a number of equal copies, for clsnn_set to make differ
+ *   checkpoint                      a file for the state at the end of the duration, or at a cancel
+ *   checkpoint-interval             a time; that file is also written at each multiple of it
+ *   resume                          a checkpoint, for which loading ends with clsnn_resume
  *
  * With "output", results are streamed to that file and to the text files that the model names.
  * Without it nothing is written, and results are kept in memory.
@@ -155,7 +158,7 @@ CLSNN_API clsnn_status clsnn_run(clsnn_simulation *simulation, clsnn_progress pr
                                  clsnn_error **error);
 
 /* Simulates `seconds` more, in whole steps. Only a run that writes files is bound by the duration,
- * or cannot go on after it was cancelled. */
+ * or cannot go on after it was cancelled: it then leaves an NWB file that is marked incomplete. */
 CLSNN_API clsnn_status clsnn_advance(clsnn_simulation *simulation, double seconds,
                                      clsnn_progress progress, void *user, clsnn_error **error);
 
@@ -163,6 +166,15 @@ CLSNN_API clsnn_status clsnn_advance(clsnn_simulation *simulation, double second
  * its own random numbers, on the same connections; a simulation begins with trial 0. */
 CLSNN_API clsnn_status clsnn_reset(clsnn_simulation *simulation, uint64_t trial,
                                    clsnn_error **error);
+
+/* Saves the present state, in place of any checkpoint at `path`. */
+CLSNN_API clsnn_status clsnn_checkpoint(clsnn_simulation *simulation, const char *path,
+                                        clsnn_error **error);
+
+/* Takes a simulation from time 0 to the time and state of a checkpoint. It must have the same
+ * model, with the same parameters set. This picks the device. */
+CLSNN_API clsnn_status clsnn_resume(clsnn_simulation *simulation, const char *path,
+                                    clsnn_error **error);
 
 /* Values, between runs. A path names parameters or state, as in "pop[*]/v" or "ampa/tauDecay", or
  * a projection's "weight", "delay", "source" or "target". They come variant by variant. */
@@ -202,7 +214,8 @@ typedef enum {
   CLSNN_WRITE_SECONDS,   /* writing the results, while the device had nothing else to do */
   CLSNN_TIME,
   CLSNN_FIRST_ROW_TIME, /* of the latest run's traces */
-  CLSNN_VARIANTS
+  CLSNN_VARIANTS,
+  CLSNN_START_TIME /* that of the checkpoint which was resumed */
 } clsnn_number;
 
 typedef enum { CLSNN_DEVICE, CLSNN_PRECISION, CLSNN_METHOD, CLSNN_SEED } clsnn_text;
@@ -216,7 +229,7 @@ CLSNN_API size_t clsnn_population_size(const clsnn_simulation *simulation, size_
 /* The ids of its cells, or NULL where those are 0, 1, 2, ... */
 CLSNN_API const uint32_t *clsnn_population_ids(const clsnn_simulation *simulation,
                                                size_t population);
-/* Mean spikes per cell and second, since time 0. */
+/* Mean spikes per cell and second, since CLSNN_START_TIME. */
 CLSNN_API double clsnn_population_rate(const clsnn_simulation *simulation, size_t population);
 
 /* The table of a sweep, by variant. After the last path comes "". Without variants, the seeds are

@@ -4,6 +4,7 @@
 #include "clsnn.h"
 #include "codegen/live/live.h"
 #include "io/memory/memory.h"
+#include "lib/runtime/ranks/ranks.h"
 #include "lib/runtime/stepper.h"
 #include "neuroml/document.h"
 
@@ -14,6 +15,7 @@ struct clsnn_options {
   List given; /* char: names and values in turn, from which a copy is made */
   Settings settings;
   const char *device, *output, *sonata_output, *metadata;
+  const char *checkpoint, *checkpoint_interval, *resume;
   List sets, sweeps, descriptions; /* char */
   uint32_t variants;
   Precision precision;
@@ -63,12 +65,15 @@ struct clsnn_simulation {
   bool is_spent;    /* the state is lost, by a failure or since the results are written */
   uint32_t step;
   uint64_t trial;
+  uint32_t checkpoint_interval; /* in steps, or 0 */
+  unsigned learning_parts;      /* see Target; 0 until a device or a checkpoint has settled it */
+  Ranks ranks;
 
   Sink *files[MOST_SINKS]; /* open from the first step to the last */
   size_t file_count;
   MemorySink *memory; /* of the latest run */
-  uint64_t *spikes;   /* by train, since time 0 */
-  double numbers[CLSNN_VARIANTS + 1];
+  uint64_t *spikes;   /* by train, since the run's first step */
+  double numbers[CLSNN_START_TIME + 1];
 };
 
 /* A copy that lives in `arena`. `options` may be NULL. */
@@ -77,9 +82,16 @@ clsnn_options options_copy(Arena *arena, const clsnn_options *options);
 /* Hands `failure`, which may be NULL, to the caller of the interface. */
 clsnn_status report(GError *failure, clsnn_error **error);
 
+/* The same at the end of a call that all ranks make, which then all have the same failure. */
+clsnn_status conclude(clsnn_simulation *simulation, GError *failure, clsnn_error **error);
+
 /* A simulation with an empty document of this name, which is then filled and finished. */
 clsnn_simulation *simulation_new(const char *name, const clsnn_options *options, GError **error);
 bool simulation_finish(clsnn_simulation *simulation, GError **error);
+
+/* Ends the loading that began at `since`, with any checkpoint. A failure frees `*simulation`. */
+clsnn_status simulation_hand_over(clsnn_simulation **simulation, gint64 since, GError *failure,
+                                  clsnn_error **error);
 
 /* Makes the variants that the options ask for, and sets the values that they give. */
 bool simulation_vary(clsnn_simulation *simulation, GError **error);
@@ -112,6 +124,11 @@ bool session_note(clsnn_simulation *simulation, const Pick *pick, GError **error
 void session_close(clsnn_simulation *simulation);
 
 void close_files(clsnn_simulation *simulation);
+
+/* checkpoint.c */
+
+bool simulation_save(clsnn_simulation *simulation, const char *path, GError **error);
+bool simulation_resume(clsnn_simulation *simulation, const char *path, GError **error);
 
 /* values.c */
 

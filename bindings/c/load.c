@@ -4,6 +4,9 @@
 #include "io/nwb/metadata.h"
 #include "io/sonata/reports.h"
 #include "neuroml/simulation.h"
+#include "neuroml/units.h"
+
+#include <math.h>
 
 void simulation_lap(clsnn_simulation *simulation, clsnn_number which, gint64 *since) {
   const gint64 now = g_get_monotonic_time();
@@ -52,6 +55,22 @@ clsnn_simulation *simulation_new(const char *name, const clsnn_options *options,
   return simulation;
 }
 
+static bool plan_checkpoints(clsnn_simulation *simulation, GError **error) {
+  const clsnn_options *options = &simulation->options;
+  Recording *recording = &simulation->graph->recording;
+  double interval = 0;
+  recording->is_continued = options->checkpoint != NULL;
+  if (!options->checkpoint_interval)
+    return true;
+  if (!options->checkpoint)
+    return FAIL(error, ERROR_ARGUMENT, "a checkpoint interval needs a checkpoint file");
+  if (!quantity_parse(simulation->document, options->checkpoint_interval, MEASURE(DIMENSION_TIME),
+                      "the checkpoint interval", NOWHERE, &interval, error))
+    return false;
+  simulation->checkpoint_interval = (uint32_t)CLAMP(rint(interval / recording->dt), 1, INT32_MAX);
+  return interval > 0 || FAIL(error, ERROR_ARGUMENT, "the checkpoint interval must be positive");
+}
+
 bool simulation_finish(clsnn_simulation *simulation, GError **error) {
   Graph *graph = simulation->graph;
   if (!simulation->document->root && !neuroml_build(simulation->document, error))
@@ -67,7 +86,21 @@ bool simulation_finish(clsnn_simulation *simulation, GError **error) {
   summarise(simulation);
   simulation->spikes =
       graph_array(graph, graph->recording.train_count, sizeof(uint64_t), "cells", error);
-  return simulation->spikes != NULL;
+  return simulation->spikes && plan_checkpoints(simulation, error);
+}
+
+clsnn_status simulation_hand_over(clsnn_simulation **simulation, gint64 since, GError *failure,
+                                  clsnn_error **error) {
+  clsnn_simulation *loaded = *simulation;
+  if (!loaded)
+    return report(failure, error);
+  simulation_lap(loaded, CLSNN_LOAD_SECONDS, &since);
+  if (!failure && loaded->options.resume)
+    simulation_resume(loaded, loaded->options.resume, &failure);
+  const clsnn_status status = conclude(loaded, failure, error);
+  if (status != CLSNN_OK)
+    g_clear_pointer(simulation, clsnn_free);
+  return status;
 }
 
 static bool read_model(clsnn_simulation *simulation, const char *text, GError **error) {
@@ -84,11 +117,9 @@ static clsnn_status load(clsnn_simulation **result, const char *name, const char
   gint64 since = g_get_monotonic_time();
   GError *failure = NULL;
   *result = simulation_new(name, options, &failure);
-  if (*result && read_model(*result, text, &failure) && simulation_finish(*result, &failure))
-    simulation_lap(*result, CLSNN_LOAD_SECONDS, &since);
-  else
-    g_clear_pointer(result, clsnn_free);
-  return report(failure, error);
+  if (*result && read_model(*result, text, &failure))
+    simulation_finish(*result, &failure);
+  return simulation_hand_over(result, since, failure, error);
 }
 
 clsnn_status clsnn_load(clsnn_simulation **simulation, const char *path,

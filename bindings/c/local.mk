@@ -3,6 +3,7 @@ include_HEADERS = bindings/c/clsnn.h
 libclsnn_la_SOURCES = \
 	bindings/c/basics.c \
 	bindings/c/builder.c \
+	bindings/c/checkpoint.c \
 	bindings/c/connections.c \
 	bindings/c/genn/arrays.c \
 	bindings/c/genn/events.c \
@@ -21,7 +22,7 @@ libclsnn_la_SOURCES = \
 	bindings/c/sweep.c \
 	bindings/c/values.c
 libclsnn_la_LIBADD = libcore.la
-libclsnn_la_LDFLAGS = -version-info 1:0:1 -no-undefined
+libclsnn_la_LDFLAGS = -version-info 2:0:2 -no-undefined
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = clsnn.pc

@@ -65,7 +65,8 @@ double clsnn_population_rate(const clsnn_simulation *simulation, size_t populati
       spikes += simulation->spikes[first_train(simulation, result->trains, variant) + i];
   return spikes == 0
              ? 0
-             : (double)spikes / result->group->count / variants / simulation->numbers[CLSNN_TIME];
+             : (double)spikes / result->group->count / variants /
+                   (simulation->numbers[CLSNN_TIME] - simulation->numbers[CLSNN_START_TIME]);
 }
 
 const uint32_t *clsnn_population_ids(const clsnn_simulation *simulation, size_t population) {

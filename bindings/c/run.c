@@ -1,5 +1,7 @@
 /* Steps a simulation, and hands its recordings to files or to memory. */
 #include "bindings/c/internal.h"
+#include "io/checkpoint/checkpoint.h"
+#include "io/files/path.h"
 #include "io/nwb/nwb.h"
 #include "io/sonata/reports.h"
 #include "io/text/text.h"
@@ -13,6 +15,7 @@ typedef struct {
   void *user;
   uint32_t first, until;
   Stepping stepping;
+  GError *unsaved; /* why a checkpoint failed, which stops the run but spares its recordings */
 } Run;
 
 static bool add_file(clsnn_simulation *simulation, Sink *sink) {
@@ -46,7 +49,7 @@ static bool open_files(clsnn_simulation *simulation, GError **error) {
                                  graph->method,
                                  simulation->build.program->single_precision,
                                  graph->seed,
-                                 simulation->metadata};
+                                 .metadata = simulation->metadata};
   g_autofree char *folder = report_folder(simulation);
   return add_file(simulation, text_sink_new(recording, &graph->sources, options->output, error)) &&
          add_file(simulation, sonata_sink_new(recording, folder, error)) &&
@@ -103,32 +106,44 @@ static bool fail_not_finite(const Graph *graph, const Stepping *stepping, GError
                  fault.step > 1 ? "; a shorter step may help" : "");
 }
 
+static bool check_checkpoint(const clsnn_options *options, GError **error) {
+  g_autofree char *checkpoint = path_resolve(options->checkpoint);
+  g_autofree char *output = options->output ? path_resolve(options->output) : NULL;
+  if (output && g_strcmp0(checkpoint, output) == 0)
+    return FAIL(error, ERROR_ARGUMENT, "the checkpoint and the output are both '%s'", output);
+  return checkpoint_check_path(options->checkpoint, error);
+}
+
 static bool open_sinks(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
   gint64 since = g_get_monotonic_time();
+  if (simulation->options.checkpoint && !check_checkpoint(&simulation->options, error))
+    return false;
   if (!simulation->options.output) {
     memory_sink_release(simulation->memory);
     simulation->memory =
         memory_sink_new(&simulation->graph->recording, run->first, run->until, error);
     return simulation->memory != NULL;
   }
-  const bool ok = run->first > 0 || open_files(simulation, error);
+  const bool ok =
+      run->first > simulation->graph->recording.first_step || open_files(simulation, error);
   simulation_lap(simulation, CLSNN_WRITE_SECONDS, &since);
   return ok;
 }
 
-static bool step(Run *run, GError **error) {
+static bool step(Run *run, uint32_t until, GError **error) {
   clsnn_simulation *simulation = run->simulation;
   const Recording *recording = &simulation->graph->recording;
   Stepping *stepping = &run->stepping;
-  *stepping = (Stepping){run->until,
+  *stepping = (Stepping){until,
                          recording->is_open ? NONE : recording->steps,
                          recording->weight_interval,
                          &simulation->build.pace,
                          recording->traces.count,
                          consume,
                          run,
-                         .gives_start = run->first == 0};
+                         .gives_start = simulation->step == 0,
+                         .is_stopping = stepping->is_stopping};
   gint64 since = g_get_monotonic_time();
   simulation->reals = REALS_OLDER;
   if (!stepper_run(&simulation->build.engine, stepping, error))
@@ -141,35 +156,71 @@ static bool step(Run *run, GError **error) {
   return true;
 }
 
-/* Files are whole or absent, so a run to them cannot go on after it is cancelled. */
+/* Pauses for each checkpoint on the way. */
+static bool step_and_save(Run *run, GError **error) {
+  clsnn_simulation *simulation = run->simulation;
+  const uint32_t interval = simulation->checkpoint_interval;
+  const uint32_t steps = simulation->graph->recording.steps;
+  Stepping *stepping = &run->stepping;
+  do {
+    const uint64_t due = interval ? (simulation->step / interval + (uint64_t)1) * interval : NONE;
+    if (!step(run, (uint32_t)MIN(due, run->until), error))
+      return false;
+    const bool is_due = simulation->step == due || simulation->step == steps;
+    if (simulation->options.checkpoint && !run->unsaved && (is_due || stepping->has_stopped)) {
+      simulation_save(simulation, simulation->options.checkpoint, &run->unsaved);
+      ranks_conclude(&simulation->ranks, &run->unsaved);
+      stepping->is_stopping |= run->unsaved != NULL;
+    }
+  } while (simulation->step < run->until && !stepping->has_stopped);
+  return true;
+}
+
+/* Only the NWB file, which is the last, can say that it is incomplete. */
+static bool salvage_files(Run *run, GError **error) {
+  clsnn_simulation *simulation = run->simulation;
+  g_autofree char *name =
+      nwb_sink_salvage(simulation->files[simulation->file_count - 1], simulation->step, error);
+  return name && FAIL(error, run->unsaved ? run->unsaved->code : ERROR_CANCELLED,
+                      "%s%sthe run was stopped at %.9g s, and what it recorded is in '%s'",
+                      run->unsaved ? run->unsaved->message : "", run->unsaved ? "; " : "",
+                      simulation->numbers[CLSNN_TIME], name);
+}
+
+/* Files are closed at a stop, so a run to them cannot go on after that. */
 static bool close_sinks(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
-  const bool is_cancelled = run->stepping.is_stopping;
+  const bool is_whole = simulation->step == simulation->graph->recording.steps;
   gint64 since = g_get_monotonic_time();
   bool ok = true;
   if (simulation->memory)
     ok = simulation->memory->sink.finish(&simulation->memory->sink, error);
-  else if (is_cancelled || simulation->step == simulation->graph->recording.steps) {
-    ok = is_cancelled || (list_matrices(simulation, error) && commit_files(simulation, error));
+  else if (is_whole || run->stepping.has_stopped) {
+    ok = list_matrices(simulation, error) &&
+         (is_whole ? commit_files(simulation, error) : salvage_files(run, error));
     close_files(simulation);
     simulation->is_spent = true;
   }
   simulation_lap(simulation, CLSNN_WRITE_SECONDS, &since);
-  return ok && (!is_cancelled || FAIL(error, ERROR_CANCELLED, "the run was cancelled"));
+  return error_pass(error, g_steal_pointer(&run->unsaved)) && ok &&
+         (!simulation->memory || !run->stepping.is_stopping ||
+          FAIL(error, ERROR_CANCELLED, "the run was cancelled"));
 }
 
 static bool run_until(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
   const Recording *recording = &simulation->graph->recording;
-  const bool is_last = !recording->is_open && run->until == recording->steps;
+  const bool is_last =
+      !recording->is_open && run->until == recording->steps && !simulation->options.checkpoint;
   if (!session_check(simulation, error) || !session_plan(simulation, error))
     return false;
-  if (run->first == 0)
+  if (run->first == recording->first_step)
     close_files(simulation);
   if (!open_sinks(run, error) || !session_send(simulation, is_last, error))
     return false;
-  if (step(run, error))
+  if (step_and_save(run, error))
     return close_sinks(run, error);
+  g_clear_error(&run->unsaved);
   close_files(simulation);
   g_clear_pointer(&simulation->memory, memory_sink_release);
   simulation->is_spent = true;
@@ -196,7 +247,11 @@ clsnn_status clsnn_run(clsnn_simulation *simulation, clsnn_progress progress, vo
                        clsnn_error **error) {
   const Recording *recording = &simulation->graph->recording;
   GError *failure = NULL;
-  if (simulation->step > 0 && simulation->step >= recording->steps)
+  if (recording->first_step > 0 && recording->first_step >= recording->steps)
+    error_set(&failure, ERROR_ARGUMENT, NOWHERE,
+              "the checkpoint is at %.9g s, so the duration, which counts from 0, must be longer",
+              simulation->numbers[CLSNN_START_TIME]);
+  else if (simulation->step > 0 && simulation->step >= recording->steps)
     error_set(&failure, ERROR_ARGUMENT, NOWHERE,
               "the simulation has been run; reset it, or advance it further");
   else

@@ -67,6 +67,9 @@ bool session_choose(clsnn_simulation *simulation, Target *target, GError **error
                               !(simulation->device = choose_device(simulation, &devices, error))))
     return false;
   *target = target_on(&simulation->options, simulation->device);
+  if (!simulation->learning_parts)
+    simulation->learning_parts = target->learning_parts;
+  target->learning_parts = simulation->learning_parts;
   return true;
 }
 
@@ -273,9 +276,10 @@ clsnn_status clsnn_reset(clsnn_simulation *simulation, uint64_t trial, clsnn_err
     session_close(simulation);
   simulation->reals = REALS_UNSTARTED;
   simulation->is_spent = false;
-  simulation->step = 0;
+  simulation->step = simulation->graph->recording.first_step = 0;
   simulation->trial = trial;
   memset(simulation->spikes, 0, simulation->graph->recording.train_count * sizeof(uint64_t));
   simulation->numbers[CLSNN_TIME] = simulation->numbers[CLSNN_SPIKES] = 0;
+  simulation->numbers[CLSNN_START_TIME] = 0;
   return report(failure, error);
 }

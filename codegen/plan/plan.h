@@ -145,6 +145,17 @@ static inline Table *plan_table(const Plan *plan, Seat seat) {
   return plan->tables.items[seat.table];
 }
 
+/* Where the cell of an element is in its kind. */
+static inline uint32_t plan_cell(const Plan *plan, const Group *group, uint32_t element) {
+  return plan_seat(plan, group_population(group), group->host ? group->cells[element] : element)
+      .position;
+}
+
+/* NULL if another rank has the cell. */
+static inline const Tile *kind_tile(const Kind *kind, uint32_t cell) {
+  return kind->tiles[cell / kind->lanes];
+}
+
 static inline const Learner *plan_learner(const Plan *plan, const Group *group) {
   return g_hash_table_lookup(plan->learner_of, group);
 }

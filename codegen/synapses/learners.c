@@ -14,8 +14,8 @@ static bool pays_to_learn(const Plan *plan, const Projection *projection) {
   const Group *group = projection->target;
   const double count = projection->rule ? projection->rule->count.mean : projection->count;
   const Delays delays = delays_of(plan, projection);
-  const double more_rows =
-      (double)(delays.most - delays.least) * projection->source->count * plan->target.compute_units;
+  const double more_rows = (double)(delays.most - delays.least) * projection->source->count *
+                           plan->target.learning_parts;
   return (group->is_pooled ||
           count >= MAX(LEAST_LISTED, (double)LEAST_ON_A_CELL * group->host->count)) &&
          delays.most <= LONGEST_DELAY && more_rows <= MOST_ROWS_FOR_A_SYNAPSE * count;

@@ -84,6 +84,7 @@ static bool fill_lists(Graph *graph, Projection *projection, const Connection *c
   projection->targets = targets;
   projection->weights = weights;
   projection->delays = delays;
+  projection->listed_rule = rule;
   projection->rule = NULL;
   return true;
 }

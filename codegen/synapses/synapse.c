@@ -45,7 +45,8 @@ bool synapse_aim(const Plan *plan, Synapse *synapse, uint32_t element) {
 }
 
 static uint32_t most_steps(const Plan *plan) {
-  return plan->graph->recording.is_open ? INT32_MAX : plan->graph->recording.steps;
+  const Recording *recording = &plan->graph->recording;
+  return recording->is_open || recording->is_continued ? INT32_MAX : recording->steps;
 }
 
 /* A delay that outlasts the run is cut to one that just does. */
@@ -73,8 +74,7 @@ void synapses_visit(const Plan *plan, const Projection *projection,
 }
 
 const Tile *synapse_tile(const Synapse *synapse) {
-  const Kind *kind = synapse->table->kind;
-  return kind->tiles[synapse->cell / kind->lanes];
+  return kind_tile(synapse->table->kind, synapse->cell);
 }
 
 uint32_t synapse_input(const Synapse *synapse) {

@@ -41,7 +41,7 @@ static bool sort_spikes(Sink *sink, GError **error) {
 
 MemorySink *memory_sink_new(const Recording *recording, uint32_t first, uint32_t last,
                             GError **error) {
-  const size_t first_row = first == 0 ? 0 : first / recording->interval + 1;
+  const size_t first_row = first_sample(first, recording->interval);
   const size_t count = (last / recording->interval + 1 - first_row) * recording->traces.count;
   double *values = g_try_malloc_n(MAX(count, 1), sizeof *values);
   if (!values) {

@@ -62,15 +62,18 @@ static Offsets write_set(Arena *arena, NwbWriter *nwb, const Recording *recordin
                              NULL, projection->count, columns, column_count(projection)});
   write_rows(nwb, projection, columns);
   const uint32_t interval = recording->weight_interval;
+  const uint64_t last =
+      nwb_stream(nwb, columns[WEIGHT].offset, weights_taken(set) * sizeof(double));
   if (weights_taken(set) == 0 || interval == 0)
-    return (Offsets){columns[WEIGHT].offset, 0};
+    return (Offsets){last, 0};
   const NwbSeries series = {arena_printf(arena, "%s.weights", name),
                             arena_printf(arena, "A column for each row of the table %s.", path),
                             arena_own(arena, dimension_unit(DIMENSIONLESS), g_free),
-                            recording->dt * interval,
+                            recording,
+                            interval,
                             H5T_NATIVE_DOUBLE,
-                            SHAPE_MATRIX(recording->steps / interval + 1, projection->count)};
-  return (Offsets){columns[WEIGHT].offset, nwb_series(nwb, &series)};
+                            projection->count};
+  return (Offsets){last, nwb_series(nwb, &series)};
 }
 
 void nwb_write_matrices(Arena *arena, NwbWriter *nwb, const Recording *recording) {
@@ -97,8 +100,12 @@ void connection_writer_add(const ConnectionWriter *writer, const Chunk *chunk) {
     const Offsets offsets = writer->offsets[set_index];
     const size_t size = weights_taken(set) * sizeof *weights;
     if (interval > 0 && chunk->step % interval == 0)
-      disk_write(&writer->nwb->disk, offsets.series + chunk->step / interval * size, weights, size);
-    if (chunk->step == recording->steps)
+      disk_write(&writer->nwb->disk,
+                 offsets.series +
+                     (chunk->step / interval - first_sample(recording->first_step, interval)) *
+                         size,
+                 weights, size);
+    if (chunk->is_last)
       disk_write(&writer->nwb->disk, offsets.last, weights, size);
     weights += weights_taken(set);
   }

@@ -7,12 +7,15 @@
 #include "io/nwb/tables.h"
 #include "io/nwb/units.h"
 
+#include <string.h>
+
 /* Spikes that are sorted in memory, at 12 bytes each. */
 enum { SPIKE_BATCH = 4 << 20 };
 
 typedef struct {
   Sink sink;
   const Recording *recording;
+  Provenance provenance;
   Arena *arena;
   NwbWriter writer;
   SeriesWriter *series;
@@ -88,10 +91,44 @@ Sink *nwb_sink_new(const char *path, const Recording *recording, const Provenanc
   NwbSink *nwb = g_new(NwbSink, 1);
   *nwb = (NwbSink){.sink = {sink_write, sink_finish, sink_commit, sink_free},
                    .recording = recording,
+                   .provenance = *provenance,
                    .arena = arena_new(),
                    .writer.disk.descriptor = -1};
   if (open_file(nwb, path, provenance, error))
     return &nwb->sink;
   sink_free(&nwb->sink);
   return NULL;
+}
+
+/* A run that is stopped and resumed again and again leaves a file each time. */
+static char *unused_name(const char *path) {
+  const int stem = (int)(strlen(path) - (g_str_has_suffix(path, ".nwb") ? strlen(".nwb") : 0));
+  char *name = g_strdup_printf("%.*s.incomplete.nwb", stem, path);
+  for (unsigned copy = 2; g_file_test(name, G_FILE_TEST_EXISTS); copy++) {
+    g_free(name);
+    name = g_strdup_printf("%.*s.incomplete-%u.nwb", stem, path, copy);
+  }
+  return name;
+}
+
+/* The series have their places and full lengths from the start, so they move to another file. */
+char *nwb_sink_salvage(Sink *sink, uint32_t step, GError **error) {
+  NwbSink *whole = (NwbSink *)sink;
+  Recording recording = *whole->recording;
+  Provenance provenance = whole->provenance;
+  provenance.planned_steps = recording.steps;
+  recording.steps = step;
+  series_writer_flush(whole->series);
+  g_autofree char *name = unused_name(whole->writer.file.name);
+  NwbSink *part = nwb_check(&whole->writer, error)
+                      ? (NwbSink *)nwb_sink_new(name, &recording, &provenance, error)
+                      : NULL;
+  if (!part)
+    return NULL;
+  nwb_copy_streamed(&part->writer, &whole->writer);
+  spike_sorter_free(part->spikes);
+  part->spikes = g_steal_pointer(&whole->spikes);
+  const bool ok = sink_finish(&part->sink, error) && sink_commit(&part->sink, error);
+  sink_free(&part->sink);
+  return ok ? g_steal_pointer(&name) : NULL;
 }

@@ -36,8 +36,10 @@ static void write_session(NwbWriter *writer, const Provenance *provenance) {
   const SourceFile *main_source = sources->count ? sources->items[0] : NULL;
   g_autofree char *model = g_filename_display_basename(main_source ? main_source->path : "a model");
   const char *given = json_text_of(provenance->metadata, "description");
-  g_autofree char *description =
-      given ? g_strdup(given) : g_strdup_printf("Simulation of %s by clsnn", model);
+  const char *mark = provenance->planned_steps ? "Incomplete: " : "";
+  g_autofree char *description = given
+                                     ? g_strconcat(mark, given, NULL)
+                                     : g_strdup_printf("%sSimulation of %s by clsnn", mark, model);
   g_autofree char *identifier = g_uuid_string_random();
   g_autoptr(GDateTime) now = g_date_time_new_now_utc();
   g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%f+00:00");
@@ -54,7 +56,8 @@ static void write_settings(NwbWriter *writer, const Recording *recording,
                            const Provenance *provenance) {
   g_autofree char *device = g_utf8_make_valid(provenance->device, -1);
   const char *precision = provenance->single_precision ? "single" : "double";
-  double duration = recording->steps * recording->dt;
+  const double duration = recording->steps * recording->dt,
+               start = recording->first_step * recording->dt;
   hid_t text = writer->text, real = H5T_NATIVE_DOUBLE;
   NwbColumn columns[] = {
       {"version", "The version of clsnn.", text, .values = &provenance->version},
@@ -64,14 +67,20 @@ static void write_settings(NwbWriter *writer, const Recording *recording,
       {"seed", "The seed of all random numbers.", H5T_NATIVE_UINT64, .values = &provenance->seed},
       {"dt", "The time step, in seconds.", real, .values = &recording->dt},
       {"duration", "The simulated time, in seconds.", real, .values = &duration},
+      {"start", "The time of the checkpoint that the run took up, in seconds.", real,
+       .values = &start},
   };
-  nwb_table(writer, &(NwbTable){"analysis/run", "The settings of the run.", .rows = 1,
-                                .columns = columns, .column_count = G_N_ELEMENTS(columns)});
+  nwb_table(writer,
+            &(NwbTable){"analysis/run", "The settings of the run.", .rows = 1, .columns = columns,
+                        .column_count = G_N_ELEMENTS(columns) - (start == 0)});
 }
 
 bool nwb_write_provenance(NwbWriter *writer, const Recording *recording,
                           const Provenance *provenance, GError **error) {
   write_root(writer);
+  if (provenance->planned_steps)
+    nwb_attribute(writer, writer->disk.root, "clsnn_incomplete", H5T_NATIVE_DOUBLE, SHAPE_SCALAR,
+                  &(double){provenance->planned_steps * recording->dt});
   write_session(writer, provenance);
   nwb_write_metadata(writer, provenance->metadata);
   write_settings(writer, recording, provenance);

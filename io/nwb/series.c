@@ -81,9 +81,9 @@ static void lay_out_series(const SeriesWriter *writer, Series *series) {
                       series->first->quantity, series->first->population);
   series->offset = nwb_series(
       writer->nwb,
-      &(NwbSeries){series->name, description, unit, recording->dt * recording->interval,
+      &(NwbSeries){series->name, description, unit, recording, recording->interval,
                    writer->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE,
-                   SHAPE_MATRIX(recording_rows(recording), series->width)});
+                   series->width});
 }
 
 static void *owned_array(Arena *arena, size_t count, size_t size, GError **error) {

@@ -27,6 +27,7 @@ static bool make_labels(Arena *arena, const Recording *recording, Labels *labels
       labels->indices[train] = set->ids ? set->ids[i] : i;
       labels->variants[train] =
           recording->seeds ? (int64_t)(train / (count / recording->variants)) : 0;
+      labels->intervals[train][0] = recording->first_step * recording->dt;
       labels->intervals[train][1] = recording->steps * recording->dt;
       labels->interval_ends[train] = (uint64_t)train + 1;
     }

@@ -1,6 +1,10 @@
 #include "io/nwb/writer.h"
 
-enum { IDS_PER_WRITE = 4096 };
+#include "io/files/transfer.h"
+
+#include <errno.h>
+
+enum { IDS_PER_WRITE = 4096, BYTES_PER_COPY = 1 << 20 };
 
 /* HDF5 clears its conversion buffer for each dataset of strings; the default of 1 MB is slow. */
 enum { CONVERSION_BUFFER = 16 << 10 };
@@ -14,6 +18,7 @@ bool nwb_open(NwbWriter *writer, GError **error) {
   writer->disk.descriptor = staged_file_create(&writer->file, error);
   if (writer->disk.descriptor < 0)
     return false;
+  writer->streamed = g_array_new(FALSE, FALSE, sizeof(NwbStretch));
   writer->has_failed = !disk_open(&writer->disk);
   writer->text = H5Tcopy(H5T_C_S1);
   checked(writer, H5Tset_size(writer->text, H5T_VARIABLE));
@@ -32,6 +37,7 @@ bool nwb_check(const NwbWriter *writer, GError **error) {
 }
 
 void nwb_close(NwbWriter *writer) {
+  g_clear_pointer(&writer->streamed, g_array_unref);
   hdf5_release(&writer->text);
   hdf5_release(&writer->placed_at_once);
   hdf5_release(&writer->transfer);
@@ -141,9 +147,31 @@ void nwb_table(NwbWriter *writer, const NwbTable *table) {
   nwb_attribute(writer, group, "colnames", writer->text, SHAPE_LIST(table->column_count), names);
 }
 
+uint64_t nwb_stream(NwbWriter *writer, uint64_t offset, uint64_t size) {
+  g_array_append_vals(writer->streamed, &(NwbStretch){offset, size}, 1);
+  return offset;
+}
+
+void nwb_copy_streamed(NwbWriter *writer, const NwbWriter *longer) {
+  g_autofree void *bytes = g_malloc(BYTES_PER_COPY);
+  for (unsigned i = 0; i < writer->streamed->len; i++) {
+    const NwbStretch to = g_array_index(writer->streamed, NwbStretch, i);
+    const uint64_t from = g_array_index(longer->streamed, NwbStretch, i).offset;
+    for (uint64_t done = 0; done < to.size && !writer->disk.failure; done += BYTES_PER_COPY) {
+      const size_t size = MIN(to.size - done, BYTES_PER_COPY);
+      if (!read_at(longer->disk.descriptor, from + done, bytes, size))
+        writer->disk.failure = errno;
+      disk_write(&writer->disk, to.offset + done, bytes, size);
+    }
+  }
+}
+
 uint64_t nwb_series(NwbWriter *writer, const NwbSeries *series) {
   g_autofree char *path = g_strconcat("acquisition/", series->name, NULL);
-  const double start = 0, rate = 1 / series->period;
+  const Recording *recording = series->recording;
+  const double period = recording->dt * series->every, rate = 1 / period;
+  const double start = period * (double)first_sample(recording->first_step, series->every);
+  const Shape shape = SHAPE_MATRIX(recording_samples(recording, series->every), series->width);
   SCOPED_HID group = nwb_group(writer, writer->disk.root, path);
   nwb_core_type(writer, group, "TimeSeries");
   nwb_text_attribute(writer, group, "description", series->description);
@@ -151,7 +179,7 @@ uint64_t nwb_series(NwbWriter *writer, const NwbSeries *series) {
       nwb_dataset(writer, group, "starting_time", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &start);
   nwb_attribute(writer, time, "rate", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &rate);
   nwb_text_attribute(writer, time, "unit", "seconds");
-  SCOPED_HID data = nwb_dataset(writer, group, "data", series->type, series->shape, NULL);
+  SCOPED_HID data = nwb_dataset(writer, group, "data", series->type, shape, NULL);
   nwb_text_attribute(writer, data, "unit", series->unit);
-  return nwb_offset(writer, data);
+  return nwb_stream(writer, nwb_offset(writer, data), H5Dget_storage_size(data));
 }

@@ -4,8 +4,14 @@
  * HDF5 quiet, and close the handles that are returned. */
 #pragma once
 
+#include "io/files/disk.h"
 #include "io/files/staged_file.h"
-#include "io/nwb/driver.h"
+#include "lib/graph/recording.h"
+
+/* Bytes of the file that are filled in as the run goes. */
+typedef struct {
+  uint64_t offset, size;
+} NwbStretch;
 
 typedef struct {
   StagedFile file;
@@ -14,6 +20,7 @@ typedef struct {
   hid_t text;           /* the type of `const char *`, in UTF-8 */
   hid_t placed_at_once; /* options for a dataset whose bytes we write ourselves */
   hid_t transfer;
+  GArray *streamed; /* NwbStretch */
 } NwbWriter;
 
 /* A dataset's extent. Rank 0 is a scalar. */
@@ -67,10 +74,17 @@ void nwb_table(NwbWriter *writer, const NwbTable *table);
 
 typedef struct {
   const char *name, *description, *unit;
-  double period; /* between its rows, in seconds; the first is at 0 */
+  const Recording *recording;
+  uint32_t every; /* steps between its rows */
   hid_t type;
-  Shape shape;
+  size_t width;
 } NwbSeries;
+
+/* Notes a NwbStretch, and returns its offset. */
+uint64_t nwb_stream(NwbWriter *writer, uint64_t offset, uint64_t size);
+
+/* Fills the stretches of a file from those of one that was laid out for a longer run. */
+void nwb_copy_streamed(NwbWriter *writer, const NwbWriter *longer);
 
 /* Adds a TimeSeries to the acquisition, and returns where the caller writes its data. */
 uint64_t nwb_series(NwbWriter *writer, const NwbSeries *series);

@@ -128,6 +128,14 @@ static hid_t mapping(ReportFile *file, const Part *part, const char *name, hid_t
   return made;
 }
 
+/* In a resumed run, that is the first of the report's rows that comes after the checkpoint. */
+static size_t first_row_of(const ReportFile *file) {
+  const Report *report = file->report;
+  const size_t first = first_sample(file->recording->first_step, file->recording->interval);
+  const size_t missed = MAX(first, report->first_row) - report->first_row;
+  return report->first_row + (missed + report->every - 1) / report->every * report->every;
+}
+
 static void write_mapping(ReportFile *file, const Part *part, hsize_t rows) {
   const Recording *recording = file->recording;
   const unsigned count = part->traces->len;
@@ -146,8 +154,8 @@ static void write_mapping(ReportFile *file, const Part *part, hsize_t rows) {
   }
   starts[found] = count;
   const double row = 1000 * recording->dt * recording->interval, step = row * file->report->every;
-  const double times[] = {row * file->report->first_row,
-                          row * file->report->first_row + step * (double)rows, step};
+  const double start = row * (double)first_row_of(file);
+  const double times[] = {start, start + step * (double)rows, step};
   SCOPED_HID ids = mapping(file, part, "node_ids", H5T_NATIVE_UINT64, found, nodes);
   SCOPED_HID pointers = mapping(file, part, "index_pointers", H5T_NATIVE_UINT64, found + 1, starts);
   SCOPED_HID places = mapping(file, part, "element_ids", H5T_NATIVE_UINT32, count, elements);
@@ -160,9 +168,9 @@ static void write_mapping(ReportFile *file, const Part *part, hsize_t rows) {
 static void open_traces(ReportFile *file) {
   const Report *report = file->report;
   const List *traces = &file->recording->traces;
+  const size_t first_row = first_row_of(file);
   const hsize_t rows =
-      (MAX(report->end_row, report->first_row) - report->first_row + report->every - 1) /
-      report->every;
+      (MAX(report->end_row, first_row) - first_row + report->every - 1) / report->every;
   for (unsigned i = 0; i < report->traces->len; i++) {
     const uint32_t index = g_array_index(report->traces, uint32_t, i);
     g_array_append_val(part_for(file, ((const Trace *)traces->items[index])->population)->traces,

@@ -66,18 +66,19 @@ INLINE void teach_lesson(const Owner *self, uint lesson, uint delay, bool only_w
 }
 
 INLINE bool begin_epoch(Owner *self) {
-  if (!plan_epoch(self) || ((EVENTS || PEERS) && !wait_for_all(self)))
+  if (!plan_epoch(self) || ((EVENTS || PEERS) && !is_settled(self) && !wait_for_all(self)))
     return false;
   /* A first pass asks for the synapses, so that their trips to memory overlap. */
   ROLLED for (int pass = WARMS ? 0 : 1; EVENTS && pass < 2; pass++) {
-    deliver_events(self, pass == 0);
-    ROLLED for (int lesson = 0; lesson < LESSONS; lesson++) {
+    if (!is_settled(self))
+      deliver_events(self, pass == 0);
+    ROLLED for (int lesson = 0; lesson < LESSONS && !self->launch.settles; lesson++) {
       ROLLED for (uint i = 0; i < self->bundles[lesson].delays; i++)
           teach_lesson(self, lesson, self->bundles[lesson].least_delay + i, pass == 0);
     }
   }
   self->posted = self->replay_at = 0;
-  return true;
+  return !self->launch.settles;
 }
 
 INLINE void end_epoch(Owner *self) {

@@ -86,7 +86,8 @@ INLINE void collect_lesson(const Owner *self, uint lesson, uint delay, uint owne
 
 INLINE void collect_lessons(const Owner *self, bool queues) {
   const uint owners = self->launch.owners;
-  ROLLED for (int lesson = 0; lesson < LESSONS && self->step > 0; lesson++) {
+  ROLLED for (int lesson = 0; lesson < LESSONS && self->step > 0 && !self->launch.settles;
+              lesson++) {
     const Bundle bundle = bundle_at(self, lesson);
     for (uint i = GROUP_SIZE - 1 - (uint)get_local_id(0); i < bundle.delays * owners;
          i += GROUP_SIZE)
@@ -112,7 +113,7 @@ INLINE void deliver_all(const Owner *self, uint queued) {
   /* More than the queue holds: the teams share out the mailboxes, and the events in each. */
   collect_lessons(self, false);
   const uint boxes = self->launch.parts, readers = max(teams / boxes, 1U);
-  for (uint j = team; j < boxes * readers; j += teams) {
+  for (uint j = team; j < boxes * readers && !is_settled(self); j += teams) {
     const uint box = last_mailbox(self, PUSHES ? self->id : j / readers);
     for (uint i = j % readers, count = PUSHES ? queued : (uint)self->mail[box]; i < count;
          i += readers)
@@ -125,7 +126,7 @@ INLINE bool begin_epoch(Owner *self) {
     return false;
   collect_lessons(self, true);
   const uint bits = self->launch.head_bits;
-  const uint words = (EVENTS || PEERS) && self->step > 0 ? self->launch.owners << bits : 0;
+  const uint words = (EVENTS || PEERS) && !is_settled(self) ? self->launch.owners << bits : 0;
   for (uint i = (uint)get_local_id(0); i < words; i += GROUP_SIZE)
     collect(self, last_mailbox(self, i >> bits), i & ((1U << bits) - 1));
   barrier(BOTH_FENCES);
@@ -137,7 +138,7 @@ INLINE bool begin_epoch(Owner *self) {
       self->group->queued[~self->turn & 1] = 0;
     barrier(BOTH_FENCES);
   }
-  return true;
+  return !self->launch.settles;
 }
 
 INLINE void end_epoch(Owner *self) {

@@ -84,7 +84,12 @@ INLINE ulong as_letter(uint low, uint step) {
  * reader whether it has been written yet. Unless lessons look further back, two mailboxes are
  * enough for each owner, since none can be more than one epoch ahead of another. */
 INLINE uint mailbox(const Owner *self, uint turn, uint owner) {
-  return (turn * self->launch.owners + owner) * self->launch.mailbox_size;
+  return mailbox_at(&self->launch, turn, owner);
+}
+
+/* All owners have been at this step, and its events are in the ring. */
+INLINE bool is_settled(const Owner *self) {
+  return self->step == self->launch.settled;
 }
 
 /* Whether to look again for something that has been missed `misses` times. */
@@ -109,7 +114,7 @@ INLINE uint wrapped(uint index, uint size) {
 INLINE bool plan_epoch(Owner *self) {
   self->end = min(self->step + self->launch.window, self->launch.until);
   if (self->end <= self->step)
-    return false;
+    return self->launch.settles;
   const bool fits = self->launch.log_size - self->logged >= self->sources * self->launch.window;
   if (!fits)
     self->alarms->is_full = 1;

@@ -72,6 +72,7 @@ bool graph_reweigh(Graph *graph, Projection *projection, Values weights, GError 
     projection->rule = rule;
     return true;
   }
+  projection->listed_rule = NULL;
   /* A rule's list was drawn for this projection alone. */
   double *array = target->is_pooled ? (double *)projection->weights
                                     : graph_own_array(graph, target, variable, error);

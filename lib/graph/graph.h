@@ -102,6 +102,7 @@ struct Projection {
   const Rule *rule;        /* in place of all the lists; the target is then pooled */
   const double *weights;   /* of a pooled target's connections, once they are listed */
   const char *name;        /* may be NULL, or shared */
+  const Rule *listed_rule; /* that the lists were drawn from, until their weights are set */
 };
 
 static inline uint32_t projection_element(const Projection *projection, uint32_t connection) {

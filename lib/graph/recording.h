@@ -95,8 +95,21 @@ typedef struct {
   uint32_t variants;
   const uint64_t *seeds; /* by variant; NULL for a model that has none */
   List swept;            /* Swept */
+  uint32_t first_step;   /* that of the checkpoint which the run took up, or 0 */
+  bool is_continued;     /* a later run may go on from a checkpoint, beyond `steps` */
 } Recording;
 
+/* The first sample after `step`, of those taken every so many steps. Time 0 has one of its own. */
+static inline size_t first_sample(uint32_t step, uint32_t every) {
+  return step == 0 ? 0 : step / every + 1;
+}
+
+/* How many such samples the run takes. */
+static inline size_t recording_samples(const Recording *recording, uint32_t every) {
+  return (size_t)(recording->steps / every) + 1 - first_sample(recording->first_step, every);
+}
+
+/* From time 0. */
 static inline size_t recording_rows(const Recording *recording) {
   return (size_t)(recording->steps / recording->interval) + 1;
 }

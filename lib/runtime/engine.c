@@ -167,6 +167,7 @@ bool engine_move_reals(Engine *engine, size_t first, size_t end, bool to_device,
 bool engine_rewind(Engine *engine, GError **error) {
   cl_int status = CL_SUCCESS;
   memset(engine->alarms, 0, status_size(engine));
+  engine->settled = 0;
   for (unsigned i = BUFFER_INPUTS; i <= BUFFER_MAIL && engine->program->has_exchange; i++)
     status |= opencl_clear(engine->queue, engine->buffers[i],
                            MAX(engine->program->buffers[i].size, SMALLEST_BUFFER));
@@ -175,6 +176,23 @@ bool engine_rewind(Engine *engine, GError **error) {
 
 void engine_resume(Engine *engine, const Engine *former) {
   memcpy(engine->alarms, former->alarms, status_size(engine));
+  engine->settled = former->settled;
+}
+
+void engine_skip_to(Engine *engine, uint32_t step) {
+  for (uint32_t i = 0; i < engine->program->launch.owners; i++)
+    engine->progress[i] = (Progress){step, .previous_step = MAX(step, 1) - 1};
+  engine->settled = step;
+}
+
+bool engine_settle(Engine *engine, GError **error) {
+  const uint32_t step = engine_step(engine);
+  engine->is_settling = true;
+  const bool ok =
+      engine_start(engine, SCHEDULE_PLAIN, step, 0, 0, error) && engine_wait(engine, error);
+  engine->is_settling = false;
+  engine->settled = step;
+  return ok;
 }
 
 static void release(cl_mem *buffers, int count) {
@@ -229,6 +247,8 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
   Launch launch = program->launch;
   launch.until = until;
   launch.first_row = first_row;
+  launch.settled = engine->settled;
+  launch.settles = engine->is_settling;
   launch.epochs = schedule == SCHEDULE_PLAIN ? 1 : NONE;
   if (schedule == SCHEDULE_RESIDENT && !program->is_impatient)
     launch.patience = engine->device->is_gpu ? GPU_PATIENCE : CPU_PATIENCE;

@@ -19,8 +19,10 @@ typedef struct {
   cl_event marks[2]; /* the first and last commands of the latest start */
   uint64_t bytes;
   uint32_t trace_rows; /* that one side holds */
-  Alarms *alarms;      /* the host's copy of the status */
-  Progress *progress;  /* follows it */
+  uint32_t settled;    /* see Launch */
+  bool is_settling;
+  Alarms *alarms;     /* the host's copy of the status */
+  Progress *progress; /* follows it */
 } Engine;
 
 /* Opens the device and compiles the program's source. `engine` starts zeroed, but for its
@@ -40,6 +42,14 @@ bool engine_move_reals(Engine *engine, size_t first, size_t end, bool to_device,
 /* Takes the owners back to step 0 with no event on its way, or on to where another engine's are. */
 bool engine_rewind(Engine *engine, GError **error);
 void engine_resume(Engine *engine, const Engine *former);
+
+/* Puts owners that have taken no step at `step`, with all events in the ring or the lessons' mail.
+ */
+void engine_skip_to(Engine *engine, uint32_t step);
+
+/* Has resting owners put the events of their last epoch into the ring now, and not in their next.
+ */
+bool engine_settle(Engine *engine, GError **error);
 
 void engine_close(Engine *engine);
 

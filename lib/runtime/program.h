@@ -32,6 +32,7 @@ typedef struct {
   bool is_gpu, single_precision, has_fma;
   unsigned vector_width; /* 1 on a GPU */
   unsigned compute_units, largest_group;
+  unsigned learning_parts; /* the owners to reckon with, in picking the synapses that learn */
   size_t local_bytes;
   uint64_t memory, largest_buffer;
   const char *fence; /* orders memory between running work-groups; NULL where none is known */

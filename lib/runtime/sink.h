@@ -19,6 +19,7 @@ typedef struct {
   size_t spike_count;
   uint32_t step;         /* the last */
   const double *weights; /* after it, of all plastic sets in turn; NULL unless they are due */
+  bool is_last;
 } Chunk;
 
 typedef struct Sink Sink;

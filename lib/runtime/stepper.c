@@ -149,7 +149,7 @@ static bool read_weights(Stepper *stepper, uint32_t step, GError **error) {
   const Program *program = stepper->engine->program;
   const size_t count = program->launch.taps;
   stepper->has_weights = count > 0 && stepping->last_step != NONE &&
-                         (step == stepping->last_step ||
+                         (step == stepping->last_step || stepping->has_stopped ||
                           (stepping->weight_interval > 0 && step % stepping->weight_interval == 0));
   if (!stepper->has_weights)
     return true;
@@ -179,6 +179,7 @@ static bool pick_columns(Stepper *stepper, size_t rows, GError **error) {
 static bool hand_on(const Stepper *stepper, Chunk given, GError **error) {
   Stepping *stepping = stepper->stepping;
   Chunk *chunk = &given;
+  chunk->is_last = stepping->has_stopped || chunk->step == stepping->last_step;
   chunk->weights = stepper->has_weights ? stepper->weights.data : NULL;
   for (size_t i = 0; i < chunk->rows * stepping->trace_count; i++) {
     if (!isfinite(chunk->values[i])) {
@@ -216,7 +217,8 @@ static bool run(Stepper *stepper, GError **error) {
     adapt(stepper, &batch, batch.until - step);
     const Batch done = batch;
     step = done.until;
-    stepping->until = stepping->is_stopping ? step : stepping->until;
+    stepping->has_stopped = stepping->is_stopping;
+    stepping->until = stepping->has_stopped ? step : stepping->until;
     batch = batch_after(stepper, step, !done.side);
     if (!read_weights(stepper, step, error) ||
         (!reads_meanwhile && !read_recordings(stepper, &done, error)) ||

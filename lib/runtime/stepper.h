@@ -15,6 +15,7 @@ typedef struct {
   void *user;
   bool gives_start; /* the values at time 0 are handed on first */
   bool is_stopping; /* `consume` may set it, to end with the batch that is under way */
+  bool has_stopped; /* that has ended it */
 
   gint64 idle_time; /* microseconds in which the device only waited for `consume` */
 

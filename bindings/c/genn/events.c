@@ -142,7 +142,7 @@ static bool write_nwb(const clsnn_genn *genn, const clsnn_options *options, GErr
       "the model's own",
       genn->model->single_precision,
       genn->session.graph->seed,
-      metadata_read(arena, options->metadata, &options->descriptions, error)};
+      .metadata = metadata_read(arena, options->metadata, &options->descriptions, error)};
   Writing *writing = ARENA_NEW(arena, Writing, 1);
   Sink *sink = writing->sink =
       provenance.metadata ? nwb_sink_new(options->output, &recording, &provenance, error) : NULL;

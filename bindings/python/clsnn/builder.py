@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import indices, reals
 from .library import Handle, c, text
-from .options import make_options, take_numbers
+from .options import make_options, take_deferred
 from .simulation import Simulation
 
 
@@ -16,7 +16,7 @@ class Builder:
     """It takes the options of a Simulation. A cell is its position in its population."""
 
     def __init__(self, **options: Any) -> None:
-        self._numbers = take_numbers(options)
+        self._deferred = take_deferred(options)
         settings = make_options(options)
         self._handle = Handle.made_by(c.builder_new, c.builder_free, settings.pointer)
 
@@ -75,4 +75,4 @@ class Builder:
         self._handle.close.detach()
         c.builder_finish(builder, byref(simulation))
         handle = Handle(simulation.value, c.free)
-        return Simulation.__new__(Simulation)._adopt(handle, self._numbers)
+        return Simulation.__new__(Simulation)._adopt(handle, self._deferred)

@@ -114,6 +114,8 @@ PROTOTYPES = {
     "run": "!:ppp",
     "advance": "!:pdpp",
     "reset": "!:pu",
+    "checkpoint": "!:ps",
+    "resume": "!:ps",
     "count": "!:psp",
     "get": "!:pspz",
     "set": "!:pspz",

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from .library import Handle, c, text
 
-_TIMES = {"duration", "dt", "record_interval", "weight_interval"}
+_TIMES = {"duration", "dt", "record_interval", "weight_interval", "checkpoint_interval"}
 
 
 def _words(value: Any, prefix: str = "") -> Iterator[str]:
@@ -34,8 +34,18 @@ def make_options(options: Mapping[str, Any]) -> Handle:
     return handle
 
 
-def take_numbers(options: dict[str, Any]) -> dict[str, Any]:
-    """Takes out of `set` the values that are not text, which need a loaded model."""
+class Deferred(NamedTuple):
+    """What needs a loaded model: the values of `set` that are not text, and then the checkpoint."""
+
+    numbers: dict[str, Any]
+    resume: str | os.PathLike[str] | None
+
+
+def take_deferred(options: dict[str, Any]) -> Deferred:
+    return Deferred(_take_numbers(options), options.pop("resume", None))
+
+
+def _take_numbers(options: dict[str, Any]) -> dict[str, Any]:
     given = options.get("set")
     if not isinstance(given, Mapping):
         return {}

@@ -64,12 +64,12 @@ def _draw_raster(populations: list[Population], axes: Axes) -> None:
     axes.set(ylabel="cell" if every == 1 else f"cell (one in {every})", ylim=(-1, first))
 
 
-def _draw_rates(populations: list[Population], duration: float, axes: Axes) -> None:
+def _draw_rates(populations: list[Population], span: tuple[float, float], axes: Axes) -> None:
     """A bin is wide enough to hold some spikes."""
     bins = int(np.clip(sum(len(one.times) for one in populations) // 10, 10, RATE_BINS))
     for one in populations:
-        counts, edges = np.histogram(one.times, bins, (0, duration * 1e3))
-        axes.stairs(counts * bins / duration / one.size, edges, label=one.name)
+        counts, edges = np.histogram(one.times, bins, span)
+        axes.stairs(counts * 1e3 / np.diff(edges) / one.size, edges, label=one.name)
     axes.set_ylabel("rate (Hz)")
 
 
@@ -82,7 +82,8 @@ def _draw_line(axes: Axes, series: Any, column: int, scale: float, **style: Any)
         rows = rows[:: len(values) // MOST_POINTS]
         extremes = np.minimum.reduceat(values, rows), np.maximum.reduceat(values, rows)
         rows, values = np.repeat(rows, 2), np.column_stack(extremes).ravel()
-    axes.plot(rows * 1e3 / series["starting_time"].attrs["rate"], values, linewidth=0.8, **style)
+    start = series["starting_time"]
+    axes.plot((start[()] + rows / start.attrs["rate"]) * 1e3, values, linewidth=0.8, **style)
 
 
 def _place(nwb: Any, row: int) -> tuple[Any, int]:
@@ -115,11 +116,17 @@ def _grouped(rows: NDArray[Any], keys: Any) -> list[NDArray[Any]]:
     return [rows[own == key] for key in dict.fromkeys(own)]
 
 
+def _span(nwb: Any) -> tuple[float, float]:
+    """In milliseconds."""
+    run = nwb["analysis/run"]
+    return run.get("start", [0])[0] * 1e3, run["duration"][0] * 1e3
+
+
 def _panels(nwb: Any, variant: int) -> Iterator[Panel]:
     if "units" in nwb and len(nwb["units/spike_times"]) > 0:
         populations = list(_populations(nwb["units"], variant))
         yield partial(_draw_raster, populations)
-        yield partial(_draw_rates, populations, nwb["analysis/run/duration"][0])
+        yield partial(_draw_rates, populations, _span(nwb))
     if "analysis/traces" not in nwb:
         return
     rows = _rows_of(nwb["analysis/traces"], variant)
@@ -147,7 +154,7 @@ def plot(path: str | Path, variant: int = 0) -> Figure:
         for draw, axes in zip(panels, column, strict=False):
             draw(axes)
             _legend(axes)
-        column[-1].set(xlabel="time (ms)", xlim=(0, nwb["analysis/run/duration"][0] * 1e3))
+        column[-1].set(xlabel="time (ms)", xlim=_span(nwb))
         if count < len(panels):
             figure.suptitle(f"The first {count} of {len(panels)} plots")
     return figure

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Reals, indices, reals, view
 from .library import ArgumentError, Handle, PathVisitor, c, text
-from .options import make_options, take_numbers
+from .options import Deferred, make_options, take_deferred
 from .progress import Progress, watch
 from .results import Layout, Results
 
@@ -21,7 +21,8 @@ from .results import Layout, Results
 Number = IntEnum(
     "Number",
     "duration dt record_interval cells compartments synapses spikes device_bytes load_seconds "
-    "compile_seconds build_seconds run_seconds write_seconds time first_row_time variants",
+    "compile_seconds build_seconds run_seconds write_seconds time first_row_time variants "
+    "start_time",
     start=0,
 )
 _TEXTS = ("device", "precision", "method", "seed")
@@ -41,7 +42,7 @@ class Simulation:
     """The options are those of the command, with `_` for `-`. A time may be in seconds."""
 
     def __init__(self, model: Model, **options: Any) -> None:
-        numbers = take_numbers(options)
+        deferred = take_deferred(options)
         settings = make_options(options)
         if isinstance(model, NeuroMLDocument):
             xml = io.StringIO()
@@ -49,21 +50,23 @@ class Simulation:
             source = (c.load_text, c.free, b"<document>", text(xml.getvalue()))
         else:
             source = (c.load, c.free, text(model))  # type: ignore[assignment]
-        self._adopt(Handle.made_by(*source, settings.pointer), numbers)
+        self._adopt(Handle.made_by(*source, settings.pointer), deferred)
 
     @classmethod
     def from_text(cls, xml: str, name: str = "<text>", **options: Any) -> Self:
         """Messages and includes take the text for the file `name`."""
-        numbers = take_numbers(options)
+        deferred = take_deferred(options)
         settings = make_options(options)
         handle = Handle.made_by(c.load_text, c.free, text(name), text(xml), settings.pointer)
-        return cls.__new__(cls)._adopt(handle, numbers)
+        return cls.__new__(cls)._adopt(handle, deferred)
 
-    def _adopt(self, handle: Handle, numbers: dict[str, Any]) -> Self:
+    def _adopt(self, handle: Handle, deferred: Deferred) -> Self:
         self._handle = handle
         self._running = Lock()
-        for path, values in numbers.items():
+        for path, values in deferred.numbers.items():
             self.set(path, values)
+        if deferred.resume is not None:
+            self.resume(deferred.resume)
         return self
 
     @property
@@ -107,6 +110,14 @@ class Simulation:
     def reset(self, trial: int = 0) -> None:
         """Goes back to time 0. Each trial has its own random numbers, on the same connections."""
         c.reset(self._pointer, trial)
+
+    def checkpoint(self, path: str | os.PathLike[str]) -> None:
+        """Saves the present state."""
+        c.checkpoint(self._pointer, text(path))
+
+    def resume(self, path: str | os.PathLike[str]) -> None:
+        """Goes from time 0 to a checkpoint of the same model, with the same parameters set."""
+        c.resume(self._pointer, text(path))
 
     def get(self, path: str) -> Reals:
         count = c_size_t()
@@ -167,7 +178,7 @@ class Simulation:
 
     @property
     def rates(self) -> dict[str, float]:
-        """Mean spikes per cell and second since time 0, by population."""
+        """Mean spikes per cell and second since time 0 or the checkpoint, by population."""
         return {
             name: c.population_rate(self._pointer, i) for i, name in enumerate(self.populations)
         }

@@ -12,6 +12,7 @@ typedef struct {
   int descriptor;
   int failure; /* the first errno, or 0 */
   hid_t driver, root;
+  bool syncs; /* closing waits until all is on the disk */
 } Disk;
 
 /* Starts an HDF5 file on `disk->descriptor`. `disk` must stay in place until it is closed. */

@@ -1,4 +1,4 @@
-#include "io/nwb/driver.h"
+#include "io/files/disk.h"
 
 #include "io/files/transfer.h"
 
@@ -113,6 +113,8 @@ bool disk_close(Disk *disk) {
   bool is_closed = disk->root <= 0 || H5Fclose(disk->root) >= 0;
   if (disk->driver > 0)
     H5FDunregister(disk->driver);
+  if (disk->syncs && fsync(disk->descriptor) != 0)
+    note_failure(disk);
   if (disk->descriptor >= 0 && close(disk->descriptor) != 0)
     note_failure(disk);
   *disk = (Disk){.descriptor = -1, .failure = disk->failure};
