@@ -1,5 +1,6 @@
 /* clsnn-run: runs a model file and writes its results. */
 #include "cli/arguments.h"
+#include "cli/job.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 
@@ -18,7 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(clsnn_simulation, clsnn_free)
 
 /* Messages have no prefix, so that editors can follow "file:line: cause". */
 static int fail(const char *message, int exit_status) {
-  fprintf(stderr, "%s\n", message);
+  if (job_is_first())
+    fprintf(stderr, "%s\n", message);
   return exit_status;
 }
 
@@ -53,14 +55,15 @@ static int emit_source(clsnn_simulation *simulation) {
 
 static int run(clsnn_simulation *simulation, const Arguments *arguments, int *stop_signal) {
   g_autoptr(GError) report_error = NULL;
-  if (arguments->report &&
-      !check_report_path(arguments->report, arguments->model, arguments->output, &report_error))
-    return fail(report_error->message, EXIT_FAILURE);
+  const bool reports = arguments->report && job_is_first();
+  if (!job_follow(!reports || check_report_path(arguments->report, arguments->model,
+                                                arguments->output, &report_error)))
+    return fail(report_error ? report_error->message : "", EXIT_FAILURE);
   clsnn_error *error = NULL;
   bool show_bar = !arguments->quiet && isatty(STDERR_FILENO);
   if (run_with_progress(simulation, show_bar, stop_signal, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_FAILURE);
-  if (arguments->report && !write_report(simulation, arguments->report, &report_error))
+  if (reports && !write_report(simulation, arguments->report, &report_error))
     return fail(report_error->message, EXIT_FAILURE);
   if (!arguments->quiet) {
     print_model_summary(simulation, arguments->model);
@@ -72,7 +75,7 @@ static int run(clsnn_simulation *simulation, const Arguments *arguments, int *st
 static int use_model(const Arguments *arguments, int *stop_signal) {
   clsnn_error *error = NULL;
   g_autoptr(clsnn_options) options = clsnn_options_new();
-  if (!arguments_apply(arguments, options, &error))
+  if (!arguments_apply(arguments, options, &error) || job_share(options, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_USAGE);
   g_autoptr(clsnn_simulation) simulation = NULL;
   if (clsnn_load(&simulation, arguments->model, options, &error) != CLSNN_OK)
@@ -95,9 +98,11 @@ static int obey(char **argv, int *stop_signal) {
   g_auto(Arguments) arguments = {0};
   g_autoptr(GError) error = NULL;
   if (!arguments_parse(&arguments, argv, &error)) {
-    fprintf(stderr, "clsnn-run: %s\n", error->message);
+    g_prefix_error(&error, "clsnn-run: ");
+    fail(error->message, EXIT_USAGE);
     return fail("Try 'clsnn-run --help'.", EXIT_USAGE);
   }
+  arguments.quiet |= !job_is_first();
   if (arguments.version) {
     printf("clsnn-run %s\n", clsnn_version());
     return EXIT_SUCCESS;
@@ -116,10 +121,15 @@ int main(int argc G_GNUC_UNUSED, char **argv) {
   setlocale(LC_CTYPE, ""); /* for the text of --help; numbers keep their decimal point */
   g_set_prgname("clsnn-run");
   prepare_for_pocl();
+  if (!job_join())
+    return fail("clsnn-run was built without MPI, so it cannot run as several ranks", EXIT_FAILURE);
+  if (!job_is_first() && !freopen(_PATH_DEVNULL, "w", stdout))
+    return EXIT_FAILURE;
   int stop_signal = 0;
   int exit_status = obey(argv, &stop_signal);
   if (fflush(stdout) != 0 || ferror(stdout))
     exit_status = fail("cannot write to standard output", EXIT_FAILURE);
+  job_leave();
   /* A shell leaves its loop only if the command dies of the signal. */
   if (stop_signal) {
     signal(stop_signal, SIG_DFL);

@@ -39,8 +39,11 @@ void print_model_summary(const clsnn_simulation *simulation, const char *model) 
 }
 
 void print_run_summary(const clsnn_simulation *simulation, const char *output) {
-  printf("Device  %s, %s precision\nTook    ", clsnn_get_text(simulation, CLSNN_DEVICE),
+  printf("Device  %s, %s precision", clsnn_get_text(simulation, CLSNN_DEVICE),
          clsnn_get_text(simulation, CLSNN_PRECISION));
+  if (clsnn_get_number(simulation, CLSNN_RANKS) > 1)
+    printf(", %.0f ranks", clsnn_get_number(simulation, CLSNN_RANKS));
+  printf("\nTook    ");
   for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
     printf("%s%s %.3f s", i ? ", " : "", stages[i].name,
            clsnn_get_number(simulation, stages[i].seconds));
@@ -101,6 +104,12 @@ static json_t *build_report(const clsnn_simulation *simulation) {
   json_object_set_new(report, "device_bytes", json_count(simulation, CLSNN_DEVICE_BYTES));
   json_object_set_new(report, "rates_hz", rates);
   json_object_set_new(report, "seconds", seconds);
+  if (clsnn_get_number(simulation, CLSNN_RANKS) > 1) {
+    json_object_set_new(report, "ranks", json_count(simulation, CLSNN_RANKS));
+    json_object_set_new(report, "exchanges", json_count(simulation, CLSNN_EXCHANGES));
+    json_object_set_new(seconds, "exchange",
+                        json_real(clsnn_get_number(simulation, CLSNN_EXCHANGE_SECONDS)));
+  }
   return report;
 }
 

@@ -23,6 +23,7 @@ static bool plan_steps(Plan *plan, Graph *graph, GError **error) {
 
 /* Who does it, and how events travel. */
 static bool plan_device(Plan *plan, GError **error) {
+  plan->program->relays = plan->target.ranks > 1 && (plan->has_events || plan->has_peers);
   if (plan->former)
     handover_partition(plan);
   else {
@@ -53,12 +54,20 @@ Plan *codegen_plan(Graph *graph, Target target, const Plan *former, Program *pro
   plan->former = NULL;
   program->has_exchange = plan->has_events || plan->has_peers;
   program->lessons = plan->lessons;
+  program->is_idle = plan->tiles.count == 0;
   program->source = emit_source(plan);
   return plan;
 }
 
 bool codegen_build(Plan *plan, GError **error) {
-  return plan_memory(plan, error) && plan_taps(plan, error) && plan_synapses(plan, error);
+  if (!plan_memory(plan, error))
+    return false;
+  plan_links(plan);
+  return plan_taps(plan, error) && plan_synapses(plan, error);
+}
+
+Target codegen_target(const Plan *plan) {
+  return plan->target;
 }
 
 void codegen_free(Plan *plan) {

@@ -29,6 +29,8 @@ bool codegen_fill_heap(const Plan *plan, const HeapAccess *heap, GError **error)
 bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *heap, uint32_t step,
                          GError **error);
 
+Target codegen_target(const Plan *plan);
+
 void codegen_free(Plan *plan);
 
 /* The kernel and the table for the graph's tasks, which live as long as the graph. */

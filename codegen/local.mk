@@ -22,6 +22,7 @@ libcore_la_SOURCES += \
 	codegen/live/mail.c \
 	codegen/live/pupils.c \
 	codegen/live/snapshot.c codegen/live/snapshot.h \
+	codegen/plan/dealer.c codegen/plan/dealer.h \
 	codegen/plan/effects.c \
 	codegen/plan/exchange.c \
 	codegen/plan/host_random.h \
@@ -30,6 +31,7 @@ libcore_la_SOURCES += \
 	codegen/plan/memory.c \
 	codegen/plan/owners.c \
 	codegen/plan/plan.h \
+	codegen/plan/ranks.c \
 	codegen/plan/start.c \
 	codegen/plan/tables.c \
 	codegen/plan/usage.c \

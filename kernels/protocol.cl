@@ -73,6 +73,10 @@ typedef struct {
   uint settled, settles;
 } Launch;
 
+static inline uint mailboxes_in_a_turn(const Launch *launch) {
+  return launch->owners + (launch->guest_size > 0);
+}
+
 static inline uint mailbox_at(const Launch *launch, uint turn, uint owner) {
   return (turn * launch->owners + owner) * launch->mailbox_size + turn * launch->guest_size;
 }
@@ -155,7 +159,8 @@ typedef struct {
 } History;
 #define HISTORY_COUNT HISTORY_SIZE /* its place among the words */
 
-/* Where a recorded weight is: in a lesson, or with NONE for that among the reals. */
+/* Where a recorded weight is: in a lesson, or with NONE for that among the reals. The index is
+ * NONE too if another rank has it. */
 typedef struct {
   uint bundle, index, owner;
 } Tap;
@@ -229,6 +234,7 @@ typedef struct {
 
 #define QUANTILES_ON_A_SIDE 1025 /* 32 in each of 32 octaves, and the median */
 #define DELAY_FRACTION_BITS 20
+#define ELSEWHERE (-1) /* the place of a target that another rank has */
 
 /* The graph's kinds of rule. */
 enum { JOB_PROBABILITY, JOB_IN_DEGREE, JOB_OUT_DEGREE, JOB_TOTAL, JOB_ONE_TO_ONE };
@@ -253,6 +259,7 @@ typedef struct {
   uint skips_self, repeats;
   uint extra_delay, longest_delay;
   uint bundle;
-  uint source_origin;      /* the number under which its source 0 fires */
-  uint first_taken, taken; /* of its sources */
+  uint source_origin;            /* the number under which its source 0 fires */
+  uint first_taken, taken;       /* of its sources */
+  uint first_target, end_target; /* none beyond these is wanted */
 } Job;

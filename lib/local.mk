@@ -29,6 +29,7 @@ libcore_la_SOURCES += \
 	lib/runtime/program.h \
 	lib/runtime/ranks/channel.h \
 	lib/runtime/ranks/ranks.c lib/runtime/ranks/ranks.h \
+	lib/runtime/ranks/relay.c lib/runtime/ranks/relay.h \
 	lib/runtime/rewire.c lib/runtime/rewire.h \
 	lib/runtime/sink.h \
 	lib/runtime/stepper.c lib/runtime/stepper.h \

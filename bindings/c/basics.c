@@ -19,6 +19,9 @@ clsnn_status report(GError *failure, clsnn_error **error) {
 
 clsnn_status conclude(clsnn_simulation *simulation, GError *failure, clsnn_error **error) {
   ranks_conclude(&simulation->ranks, &failure);
+  /* The ranks may have got unequally far in building. */
+  if (failure && ranks_are_several(&simulation->ranks) && simulation->step == 0)
+    session_close(simulation);
   return report(failure, error);
 }
 

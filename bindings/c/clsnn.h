@@ -74,6 +74,8 @@ CLSNN_API void clsnn_devices_free(clsnn_devices *devices);
  *   checkpoint                      a file for the state at the end of the duration, or at a cancel
  *   checkpoint-interval             a time; that file is also written at each multiple of it
  *   resume                          a checkpoint, for which loading ends with clsnn_resume
+ *   communicator                    the number that MPI_Comm_c2f gives. The simulation then spans
+ *                                   its ranks, which all make the same calls, and fail together
  *
  * With "output", results are streamed to that file and to the text files that the model names.
  * Without it nothing is written, and results are kept in memory.
@@ -215,7 +217,10 @@ typedef enum {
   CLSNN_TIME,
   CLSNN_FIRST_ROW_TIME, /* of the latest run's traces */
   CLSNN_VARIANTS,
-  CLSNN_START_TIME /* that of the checkpoint which was resumed */
+  CLSNN_START_TIME, /* that of the checkpoint which was resumed */
+  CLSNN_RANKS,
+  CLSNN_EXCHANGES,       /* between ranks, after epochs */
+  CLSNN_EXCHANGE_SECONDS /* the part of the stepping that this rank spent in those */
 } clsnn_number;
 
 typedef enum { CLSNN_DEVICE, CLSNN_PRECISION, CLSNN_METHOD, CLSNN_SEED } clsnn_text;

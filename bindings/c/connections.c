@@ -78,7 +78,7 @@ static bool get_learned(clsnn_simulation *simulation, const Projection *projecti
     return false;
   for (uint32_t k = 0; k < projection->count; k++)
     values[k] = program_real(program, all, first + k);
-  return true;
+  return ranks_add(&simulation->ranks, values, projection->count, true, error);
 }
 
 static double entry(const Projection *projection, Column column, uint32_t i) {

@@ -56,7 +56,7 @@ clsnn_status clsnn_inject_spikes(clsnn_simulation *simulation, const char *popul
                                  clsnn_error **error) {
   GError *failure = NULL;
   inject_spikes(simulation, population, cells, times, count, &failure);
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }
 
 static const Pick *current_of(clsnn_simulation *simulation, const char *population,
@@ -86,5 +86,5 @@ clsnn_status clsnn_inject_currents(clsnn_simulation *simulation, const char *pop
       session_check(simulation, &failure) ? current_of(simulation, population, &failure) : NULL;
   if (pick && values_check(population, amperes, count, pick_count(pick), &failure))
     values_set(simulation, pick, (Values){amperes, count > 1}, &failure);
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }

@@ -15,7 +15,7 @@ struct clsnn_options {
   List given; /* char: names and values in turn, from which a copy is made */
   Settings settings;
   const char *device, *output, *sonata_output, *metadata;
-  const char *checkpoint, *checkpoint_interval, *resume;
+  const char *checkpoint, *checkpoint_interval, *resume, *communicator;
   List sets, sweeps, descriptions; /* char */
   uint32_t variants;
   Precision precision;
@@ -57,8 +57,9 @@ struct clsnn_simulation {
   GHashTable *currents; /* Pick, by population */
 
   const Device *device;
-  Heap *heap;    /* NULL unless the graph has one */
-  Heap own_heap; /* unless a GeNN model lends it one */
+  unsigned device_sharers; /* among the ranks */
+  Heap *heap;              /* NULL unless the graph has one */
+  Heap own_heap;           /* unless a GeNN model lends it one */
   Build build;
   Reals reals;
   bool is_outdated; /* the graph has changed in a way that the plan cannot hold */
@@ -73,7 +74,7 @@ struct clsnn_simulation {
   size_t file_count;
   MemorySink *memory; /* of the latest run */
   uint64_t *spikes;   /* by train, since the run's first step */
-  double numbers[CLSNN_START_TIME + 1];
+  double numbers[CLSNN_EXCHANGE_SECONDS + 1];
 };
 
 /* A copy that lives in `arena`. `options` may be NULL. */
@@ -99,10 +100,12 @@ bool simulation_vary(clsnn_simulation *simulation, GError **error);
 /* Adds the time since `*since` to one of the simulation's numbers, and starts the next lap. */
 void simulation_lap(clsnn_simulation *simulation, clsnn_number which, gint64 *since);
 
-/* session.c: keeps the device in step with the graph. */
+/* placement.c */
 
 /* Picks the device, unless that is done, and says what it is like. */
 bool session_choose(clsnn_simulation *simulation, Target *target, GError **error);
+
+/* session.c: keeps the device in step with the graph. */
 
 /* Picks the device and writes the program's source, unless that is done. */
 bool session_plan(clsnn_simulation *simulation, GError **error);

@@ -38,8 +38,18 @@ static void summarise(clsnn_simulation *simulation) {
   numbers[CLSNN_CELLS] = (double)graph_cell_count(graph);
   numbers[CLSNN_COMPARTMENTS] = (double)graph_compartment_count(graph);
   numbers[CLSNN_SYNAPSES] = (double)graph->synapse_count;
+  numbers[CLSNN_RANKS] = MAX(simulation->ranks.count, 1);
   numbers[CLSNN_VARIANTS] = recording->variants;
   simulation->seed = arena_printf(graph->arena, "%" G_GUINT64_FORMAT, graph->seed);
+}
+
+static bool join_ranks(clsnn_simulation *simulation, GError **error) {
+  const char *text = simulation->options.communicator;
+  gint64 handle = 0;
+  if (text && !g_ascii_string_to_signed(text, 10, INT_MIN, INT_MAX, &handle, NULL))
+    return FAIL(error, ERROR_ARGUMENT, "the communicator is '%s', not a number from MPI_Comm_c2f",
+                text);
+  return !text || ranks_join(&simulation->ranks, (int)handle, error);
 }
 
 clsnn_simulation *simulation_new(const char *name, const clsnn_options *options, GError **error) {
@@ -50,7 +60,10 @@ clsnn_simulation *simulation_new(const char *name, const clsnn_options *options,
                                    .picks = arena_dictionary(arena), arena_dictionary(arena)};
   Settings *settings = &simulation->options.settings;
   settings->is_open = !simulation->options.output;
-  if (!(simulation->document = document_new(graph, name, settings, error)))
+  if (join_ranks(simulation, error))
+    simulation->document = document_new(graph, name, settings, error);
+  ranks_conclude(&simulation->ranks, error);
+  if (*error)
     g_clear_pointer(&simulation, clsnn_free);
   return simulation;
 }
@@ -138,5 +151,6 @@ void clsnn_free(clsnn_simulation *simulation) {
   close_files(simulation);
   memory_sink_release(simulation->memory);
   session_close(simulation);
+  ranks_leave(&simulation->ranks);
   graph_free(simulation->graph);
 }

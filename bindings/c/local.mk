@@ -16,6 +16,7 @@ libclsnn_la_SOURCES = \
 	bindings/c/internal.h \
 	bindings/c/load.c \
 	bindings/c/options.c \
+	bindings/c/placement.c \
 	bindings/c/results.c \
 	bindings/c/run.c \
 	bindings/c/session.c \

@@ -111,6 +111,7 @@ static bool set_text(clsnn_options *options, const char *name, const char *value
                {"checkpoint", &options->checkpoint, NULL},
                {"checkpoint-interval", &options->checkpoint_interval, NULL},
                {"resume", &options->resume, NULL},
+               {"communicator", &options->communicator, NULL},
                {"describe", NULL, &options->descriptions},
                {"set", NULL, &options->sets},
                {"sweep", NULL, &options->sweeps},

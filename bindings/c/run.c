@@ -117,7 +117,8 @@ static bool check_checkpoint(const clsnn_options *options, GError **error) {
 static bool open_sinks(Run *run, GError **error) {
   clsnn_simulation *simulation = run->simulation;
   gint64 since = g_get_monotonic_time();
-  if (simulation->options.checkpoint && !check_checkpoint(&simulation->options, error))
+  const bool writes = simulation->ranks.own == 0;
+  if (writes && simulation->options.checkpoint && !check_checkpoint(&simulation->options, error))
     return false;
   if (!simulation->options.output) {
     memory_sink_release(simulation->memory);
@@ -125,8 +126,8 @@ static bool open_sinks(Run *run, GError **error) {
         memory_sink_new(&simulation->graph->recording, run->first, run->until, error);
     return simulation->memory != NULL;
   }
-  const bool ok =
-      run->first > simulation->graph->recording.first_step || open_files(simulation, error);
+  const bool ok = !writes || run->first > simulation->graph->recording.first_step ||
+                  open_files(simulation, error);
   simulation_lap(simulation, CLSNN_WRITE_SECONDS, &since);
   return ok;
 }
@@ -143,7 +144,9 @@ static bool step(Run *run, uint32_t until, GError **error) {
                          consume,
                          run,
                          .gives_start = simulation->step == 0,
-                         .is_stopping = stepping->is_stopping};
+                         .is_stopping = stepping->is_stopping,
+                         .ranks = &simulation->ranks,
+                         .gives_all = !simulation->options.output};
   gint64 since = g_get_monotonic_time();
   simulation->reals = REALS_OLDER;
   if (!stepper_run(&simulation->build.engine, stepping, error))
@@ -151,6 +154,8 @@ static bool step(Run *run, uint32_t until, GError **error) {
   simulation->step = stepping->until;
   simulation->numbers[CLSNN_TIME] = simulation->step * recording->dt;
   simulation_lap(simulation, CLSNN_RUN_SECONDS, &since);
+  simulation->numbers[CLSNN_EXCHANGES] += (double)stepping->relays;
+  simulation->numbers[CLSNN_EXCHANGE_SECONDS] += (double)stepping->relay_time / G_USEC_PER_SEC;
   simulation->numbers[CLSNN_RUN_SECONDS] -= (double)stepping->idle_time / G_USEC_PER_SEC;
   simulation->numbers[CLSNN_WRITE_SECONDS] += (double)stepping->idle_time / G_USEC_PER_SEC;
   return true;
@@ -197,7 +202,8 @@ static bool close_sinks(Run *run, GError **error) {
     ok = simulation->memory->sink.finish(&simulation->memory->sink, error);
   else if (is_whole || run->stepping.has_stopped) {
     ok = list_matrices(simulation, error) &&
-         (is_whole ? commit_files(simulation, error) : salvage_files(run, error));
+         (is_whole || simulation->file_count == 0 ? commit_files(simulation, error)
+                                                  : salvage_files(run, error));
     close_files(simulation);
     simulation->is_spent = true;
   }
@@ -216,7 +222,8 @@ static bool run_until(Run *run, GError **error) {
     return false;
   if (run->first == recording->first_step)
     close_files(simulation);
-  if (!open_sinks(run, error) || !session_send(simulation, is_last, error))
+  if (!open_sinks(run, error) || !ranks_meet(&simulation->ranks, error) ||
+      !session_send(simulation, is_last, error))
     return false;
   if (step_and_save(run, error))
     return close_sinks(run, error);
@@ -240,7 +247,7 @@ clsnn_status clsnn_advance(clsnn_simulation *simulation, double seconds, clsnn_p
   else
     run_until(&(Run){simulation, progress, user, simulation->step, .until = (uint32_t)until},
               &failure);
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }
 
 clsnn_status clsnn_run(clsnn_simulation *simulation, clsnn_progress progress, void *user,
@@ -257,5 +264,5 @@ clsnn_status clsnn_run(clsnn_simulation *simulation, clsnn_progress progress, vo
   else
     run_until(&(Run){simulation, progress, user, simulation->step, .until = recording->steps},
               &failure);
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }

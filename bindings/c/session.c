@@ -2,49 +2,10 @@
 #include "bindings/c/internal.h"
 #include "lib/runtime/wiring.h"
 
-#include <math.h>
 #include <string.h>
 
 /* The host keeps the reals and the words, which tell where the constants are. */
 enum { KEPT_BUFFERS = BUFFER_WORDS + 1 };
-
-static Target target_on(const clsnn_options *options, const Device *device) {
-  return device_target(device, options->precision == PRECISION_SINGLE || !device->has_doubles,
-                       options->tuning);
-}
-
-static bool is_wanted(const char *wanted, const Device *device, unsigned index) {
-  guint64 number = 0;
-  if (wanted && g_ascii_string_to_unsigned(wanted, 10, 0, 99, &number, NULL))
-    return number == index;
-  return !wanted || device_matches(device, wanted);
-}
-
-/* The fastest of those that the user allows, where double precision comes before speed. */
-static const Device *choose_device(const clsnn_simulation *simulation, const List *devices,
-                                   GError **error) {
-  const clsnn_options *options = &simulation->options;
-  const Device *best = NULL;
-  double least = INFINITY;
-  FOR_EACH (const Device, device, *devices) {
-    if (!is_wanted(options->device, device, device_index))
-      continue;
-    double time = codegen_estimate(simulation->graph, target_on(options, device));
-    if (!device->has_doubles && options->precision != PRECISION_SINGLE)
-      time = G_MAXDOUBLE;
-    if (time < least) {
-      best = device;
-      least = time;
-    }
-  }
-  if (!best)
-    error_set(error, ERROR_DEVICE, NOWHERE, "no OpenCL device matches '%s'", options->device);
-  else if (!best->has_doubles && options->precision == PRECISION_DOUBLE)
-    error_set(error, ERROR_DEVICE, NOWHERE, "%s has no double precision", best->name);
-  else
-    return best;
-  return NULL;
-}
 
 static void build_free(Build *build) {
   engine_close(&build->engine);
@@ -61,16 +22,12 @@ void session_close(clsnn_simulation *simulation) {
   simulation->is_outdated = false;
 }
 
-bool session_choose(clsnn_simulation *simulation, Target *target, GError **error) {
-  List devices = {0};
-  if (!simulation->device && (!devices_find(simulation->options.arena, &devices, error) ||
-                              !(simulation->device = choose_device(simulation, &devices, error))))
-    return false;
-  *target = target_on(&simulation->options, simulation->device);
-  if (!simulation->learning_parts)
-    simulation->learning_parts = target->learning_parts;
-  target->learning_parts = simulation->learning_parts;
-  return true;
+/* An event must mean the same on every rank. */
+static bool agree_on_events(Ranks *ranks, Launch *launch, GError **error) {
+  int64_t shift = -(int64_t)launch->count_shift;
+  const bool ok = ranks_least(ranks, &shift, error);
+  launch->count_shift = (uint32_t)-shift;
+  return ok;
 }
 
 static bool plan(clsnn_simulation *simulation, const Plan *former, Build *build, GError **error) {
@@ -81,7 +38,7 @@ static bool plan(clsnn_simulation *simulation, const Plan *former, Build *build,
   build->program = g_new0(Program, 1);
   build->plan = codegen_plan(simulation->graph, target, former, build->program, error);
   simulation_lap(simulation, CLSNN_COMPILE_SECONDS, &since);
-  if (!build->plan)
+  if (!build->plan || !agree_on_events(&simulation->ranks, &build->program->launch, error))
     build_free(build);
   return build->plan != NULL;
 }
@@ -102,9 +59,8 @@ static bool open_heap(clsnn_simulation *simulation, const Build *build, GError *
   if (simulation->heap || !simulation->graph->has_heap)
     return true;
   simulation->heap = &simulation->own_heap;
-  return heap_open(simulation->heap, simulation->device,
-                   target_on(&simulation->options, simulation->device), simulation->graph->seed,
-                   error) &&
+  return heap_open(simulation->heap, simulation->device, codegen_target(build->plan),
+                   simulation->graph->seed, error) &&
          feeder_reserve(simulation->heap, build->program, error) &&
          codegen_fill_heap(build->plan, &(HeapAccess){move_in_heap, simulation->heap}, error);
 }
@@ -124,17 +80,23 @@ static bool fill(clsnn_simulation *simulation, Build *build, gint64 *since, GErr
 static bool load(clsnn_simulation *simulation, Build *build, gint64 *since, GError **error) {
   const Recording *recording = &simulation->graph->recording;
   Engine *engine = &build->engine;
-  uint64_t synapses = build->program->listed_synapses;
+  uint64_t synapses = 0;
   if (!engine_load(engine, recording->is_open ? INT32_MAX : recording->steps,
                    build->plan ? KEPT_BUFFERS : 0, error) ||
       (build->program->job_count > 0 && !wiring_run(engine, &synapses, error)))
     return false;
-  simulation->numbers[CLSNN_SYNAPSES] = (double)synapses;
-  simulation->numbers[CLSNN_DEVICE_BYTES] = (double)(engine->bytes + simulation->own_heap.used);
+  int64_t most_bytes = -(int64_t)(engine->bytes + simulation->own_heap.used);
+  if (!ranks_add(&simulation->ranks, &synapses, 1, true, error) ||
+      !ranks_least(&simulation->ranks, &most_bytes, error))
+    return false;
+  simulation->numbers[CLSNN_SYNAPSES] = (double)(synapses + build->program->listed_synapses);
+  simulation->numbers[CLSNN_DEVICE_BYTES] = (double)-most_bytes;
   simulation_lap(simulation, CLSNN_BUILD_SECONDS, since);
   if (!engine_start(engine, SCHEDULE_FREE, 0, 0, 0, error) || !engine_wait(engine, error))
     return false;
   cache_save(&engine->built);
+  if (!ranks_meet(&simulation->ranks, error))
+    return false;
   simulation_lap(simulation, CLSNN_COMPILE_SECONDS, since);
   build->pace = pace_new(build->program, simulation->device->is_gpu);
   return build->is_loaded = true;
@@ -176,7 +138,7 @@ static bool take_over(clsnn_simulation *simulation, Build *next, GError **error)
     ok = pass_buffer(next, former, BUFFER_FIRST_STORE + i, error);
   if (ok)
     engine_resume(&next->engine, &former->engine);
-  return ok;
+  return ok && ranks_meet(&simulation->ranks, error);
 }
 
 static bool fetch_reals(clsnn_simulation *simulation, GError **error) {
@@ -263,7 +225,7 @@ clsnn_status clsnn_kernel_source(clsnn_simulation *simulation, const char **sour
                                  clsnn_error **error) {
   GError *failure = NULL;
   *source = session_plan(simulation, &failure) ? simulation->build.program->source : NULL;
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }
 
 /* Synapses that have learned are drawn again. */
@@ -281,5 +243,5 @@ clsnn_status clsnn_reset(clsnn_simulation *simulation, uint64_t trial, clsnn_err
   memset(simulation->spikes, 0, simulation->graph->recording.train_count * sizeof(uint64_t));
   simulation->numbers[CLSNN_TIME] = simulation->numbers[CLSNN_SPIKES] = 0;
   simulation->numbers[CLSNN_START_TIME] = 0;
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }

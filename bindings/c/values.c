@@ -63,7 +63,7 @@ static bool get_pick(clsnn_simulation *simulation, const Pick *pick, double *val
   if (!bring_state(simulation, pick, error))
     return false;
   live_get(simulation->build.plan, pick, simulation->step, values);
-  return true;
+  return ranks_add(&simulation->ranks, values, pick_count(pick), true, error);
 }
 
 static bool count_values(clsnn_simulation *simulation, const char *path, size_t *count,
@@ -86,7 +86,7 @@ clsnn_status clsnn_count(clsnn_simulation *simulation, const char *path, size_t 
                          clsnn_error **error) {
   GError *failure = NULL;
   count_values(simulation, path, count, &failure);
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }
 
 static bool get(clsnn_simulation *simulation, const char *path, double *values, size_t room,
@@ -114,7 +114,7 @@ clsnn_status clsnn_get(clsnn_simulation *simulation, const char *path, double *v
                        clsnn_error **error) {
   GError *failure = NULL;
   get(simulation, path, values, count, &failure);
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }
 
 bool values_set_variant(clsnn_simulation *simulation, const char *path, uint32_t variant,
@@ -141,5 +141,5 @@ clsnn_status clsnn_set(clsnn_simulation *simulation, const char *path, const dou
             values_check(path, values, count, wanted, &failure);
   for (uint32_t i = 0; ok && count > 0 && i < simulation->graph->recording.variants; i++)
     ok = values_set_variant(simulation, path, i, &left, &failure);
-  return report(failure, error);
+  return conclude(simulation, failure, error);
 }

@@ -12,6 +12,7 @@ struct ForestPlan {
   uint32_t *places;      /* by the cable's node: where the first cell has it */
   Contraction contraction;
   uint32_t at; /* of `forest` among the words */
+  Range own;   /* this rank's forests */
 };
 
 static inline uint32_t forest_breadth(const ForestPlan *plan) {

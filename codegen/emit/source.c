@@ -76,6 +76,8 @@ static void emit_settings(GString *source, const Plan *plan) {
   define(source, "NEAR_INPUTS", launch->near_slots > 0);
   define(source, "FAR_INPUTS", launch->near_slots > 0 && launch->near_slots < launch->slots);
   define(source, "PUSHES", plan->pushes);
+  if (target->is_gpu)
+    define(source, "GUESTS", launch->guest_size > 0);
   define(source, "CABLES", plan->forests.count > 0);
   define(source, "LOCAL_NODES", plan->has_local_nodes);
   define(source, "WIDEST", target->vector_width);

@@ -41,16 +41,21 @@ void handover_partition(Plan *plan) {
   launch->turns = was->turns;
   launch->head_bits = was->head_bits;
   plan->pushes = former->pushes;
+  program->overlaps = former->program->overlaps;
+  FOR_EACH (Kind, kind, plan->kinds) {
+    const Kind *old = former->kinds.items[kind_index];
+    kind->own = old->own;
+    kind->ranks = arena_copy(plan->arena, old->ranks, kind->blocks * sizeof *kind->ranks);
+    kind->held = old->held;
+    kind->batch = old->batch;
+    kind->streams = old->streams;
+  }
   program->group_size = former->program->group_size;
   program->schedule = former->program->schedule;
   program->fallback = former->program->fallback;
   FOR_EACH (const Tile, old, former->tiles) {
     Tile *tile = plan_add_tile(plan, old->kind_index, old->owner, old->first_block, old->stride,
                                old->blocks);
-    Kind *kind = plan->kinds.items[old->kind_index];
-    kind->held = old->kind->held;
-    kind->batch = old->kind->batch;
-    kind->streams = old->kind->streams;
     tile->forest =
         old->forest ? plan->forests.items[list_find(&former->forests, old->forest)] : NULL;
     tile->first_node = old->first_node;
@@ -81,7 +86,7 @@ static void carry_states(const Plan *plan, const Plan *former, const Table *tabl
   const Section *section = tape_section(table->kind->tape, table);
   FOR_EACH (const Symbol, state, section->states) {
     const int slot = state->table == table ? live_slot(was, state->index) : -1;
-    for (uint32_t i = 0; slot >= 0 && i < table->size; i++)
+    for (uint32_t i = table_own(table).first; slot >= 0 && i < table_own(table).end; i++)
       program_set_real(
           plan->program, live_field(table, i, state_index),
           program_real(old, old->buffers[BUFFER_REALS].data, live_field(was, i, slot)));
@@ -118,6 +123,8 @@ static void carry_inputs(const Plan *plan, const Plan *former, const Array *arra
   Synapse synapse = {.table = (Table *)array->table, .inputs = array};
   const Kind *kind = array->table->kind;
   for (synapse.cell = 0; synapse.cell < kind->blocks * kind->lanes; synapse.cell++) {
+    if (!synapse_tile(&synapse))
+      continue;
     const unsigned population = population_at(kind, synapse.cell);
     const double scale = array->table->scales[population];
     const double ratio = scale == 0 ? 1 : was->scales[population] / scale;

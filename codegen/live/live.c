@@ -37,9 +37,12 @@ void live_get(const Plan *plan, const Pick *pick, uint32_t step, double *values)
     const Seat seat = plan_seat(plan, pick->group, pick_element(pick, i));
     const Table *table = plan_table(plan, seat);
     const size_t at = live_field(table, seat.position, live_slot(table, pick->variable));
-    values[i] = number_from_stored(table->kind->routine, table->usage->storage[pick->variable],
-                                   plan->graph->recording.dt, step,
-                                   program_real(program, program->buffers[BUFFER_REALS].data, at));
+    values[i] =
+        !plan_owns(plan, pick->group, pick_element(pick, i))
+            ? 0
+            : number_from_stored(table->kind->routine, table->usage->storage[pick->variable],
+                                 plan->graph->recording.dt, step,
+                                 program_real(program, program->buffers[BUFFER_REALS].data, at));
   }
 }
 
@@ -48,7 +51,7 @@ static void set_state(const Plan *plan, Seat seat, unsigned variable, uint32_t s
   const Launch *launch = &plan->program->launch;
   const Array *published = tape_array(table->kind->tape, ARRAY_PUBLISHED, table, variable);
   const int slot = live_slot(table, variable);
-  if (slot >= 0)
+  if (slot >= 0 && range_has(table_own(table), seat.position))
     program_set_real(plan->program, live_field(table, seat.position, slot),
                      number_to_stored(table->kind->routine, table->usage->storage[variable],
                                       plan->graph->recording.dt, step, value));

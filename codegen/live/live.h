@@ -21,7 +21,7 @@ bool live_retime(Plan *plan, GError **error);
 bool live_has_state(const Plan *plan, const Pick *pick);
 bool live_learns(const Plan *plan, const Group *group);
 
-/* These go by the elements of the pick, after the step `step`. */
+/* These go by the elements of the pick, after the step `step`. Another rank's values read as 0. */
 void live_get(const Plan *plan, const Pick *pick, uint32_t step, double *values);
 void live_set(const Plan *plan, const Pick *pick, uint32_t step, Values values);
 

@@ -36,7 +36,7 @@ static uint64_t list_spikes(const Plan *plan, Progress now, const uint64_t *send
   const Launch *launch = &plan->program->launch;
   uint64_t rows = 0;
   for (uint32_t age = 0; age < ages_kept(plan, now.step); age++) {
-    for (uint32_t box = 0; box < launch->owners + (launch->guest_size > 0); box++) {
+    for (uint32_t box = 0; box < mailboxes_in_a_turn(launch); box++) {
       const Event *head = mailbox_of(plan, now.turn, age, box);
       for (const Event *event = head + 1; event <= head + head->source; event++) {
         const uint64_t sender = senders[event->source & ((1U << launch->count_shift) - 1)];
@@ -88,7 +88,7 @@ static bool give_spike(const Plan *plan, uint32_t step, const Word *spike) {
 bool snapshot_give_spikes(const Plan *plan, uint32_t step, const Word *spikes, uint64_t rows) {
   const Launch *launch = &plan->program->launch;
   for (uint32_t age = 0; age < ages_kept(plan, step); age++)
-    for (uint32_t box = 0; box < launch->owners + (launch->guest_size > 0); box++)
+    for (uint32_t box = 0; box < mailboxes_in_a_turn(launch); box++)
       mailbox_of(plan, 0, age, box)->step = step - age;
   for (uint64_t row = 0; row < rows; row++)
     if (!give_spike(plan, step, spikes + row * SPIKE_WIDTH))

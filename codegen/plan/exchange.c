@@ -8,6 +8,7 @@ static const double ordinary_rate = 30; /* Hz */
 
 enum {
   LONGEST_WINDOW = 256,
+  SHORTEST_HALVED_WINDOW = 8,   /* below it, the further launches cost more than waiting does */
   LONGEST_CABLE_WINDOW = 64,    /* a launch is at least one epoch, and their steps take long */
   EVENTS_IN_A_WINDOW = 1 << 22, /* at most, unless one step alone can have more */
   LEAST_QUEUE = 512,            /* events */
@@ -44,6 +45,8 @@ void plan_window(Plan *plan) {
   const uint32_t longest = plan->target.tuning.window ? plan->target.tuning.window
                            : plan->forests.count > 0  ? LONGEST_CABLE_WINDOW
                                                       : LONGEST_WINDOW;
+  plan->program->overlaps = plan->program->relays && launch->window >= SHORTEST_HALVED_WINDOW;
+  launch->window /= plan->program->overlaps ? 2 : 1;
   launch->window =
       (uint32_t)CLAMP(EVENTS_IN_A_WINDOW / source_count(plan), 1, MIN(launch->window, longest));
 }
@@ -70,7 +73,7 @@ static void choose_delivery(Plan *plan, double sources) {
   Launch *launch = &plan->program->launch;
   const Target *target = &plan->target;
   plan->pushes = target->is_gpu && plan->has_events && plan->learners.count == 0 &&
-                 (pays_to_push(plan, sources) || target->tuning.push);
+                 !plan->program->relays && (pays_to_push(plan, sources) || target->tuning.push);
   launch->parts = plan->pushes ? 1 : launch->owners;
   /* One owner may push into the ring while another is still an epoch behind. */
   launch->slots += plan->pushes ? launch->window : 0;
@@ -83,7 +86,8 @@ static void choose_delivery(Plan *plan, double sources) {
 /* A team is about as large as a row is long, or larger if that would leave work-items idle. */
 static unsigned team_bits(const Plan *plan, double sources) {
   const Program *program = plan->program;
-  const double row = plan->synapse_count / sources / program->launch.parts;
+  const double row =
+      plan->synapse_count / sources / program->launch.parts / MAX(plan->target.ranks, 1);
   const double spare = program->group_size /
                        (sources * firing_share(plan) / (plan->pushes ? program->launch.owners : 1));
   const double team =
@@ -149,7 +153,7 @@ static void share_local_memory(Plan *plan) {
   const uint32_t most = plan->target.tuning.near_slots ? plan->target.tuning.near_slots : NONE;
   const uint32_t slots = (uint32_t)MIN(room / slot_bytes, MIN(launch->slots, most));
   if (plan->has_events && slots >= launch->window && !plan->pushes && plan->forests.count == 0 &&
-      !plan->target.tuning.global_inputs && program->schedule != SCHEDULE_PLAIN)
+      !plan->target.tuning.global_inputs && program->schedule != SCHEDULE_PLAIN && !program->relays)
     launch->near_slots = slots;
   const size_t node_bytes = 3 * program_real_size(program) * launch->most_nodes;
   plan->has_local_nodes =
@@ -170,8 +174,12 @@ void plan_mailboxes(Plan *plan) {
   /* Room for every source to fire in every step: no event is ever dropped. */
   const uint32_t worst = sources * launch->window;
   launch->mailbox_size = ((plan->has_events ? worst : 0) / 16 + 1) * 16;
-  launch->log_size =
-      worst + (plan->target.tuning.small_log ? 0 : EVENTS_IN_A_WINDOW / MAX(launch->owners, 1));
+  if (program->relays && plan->has_events)
+    launch->guest_size =
+        (program->source_count * launch->window * (program->overlaps ? 2 : 1) / 16 + 1) * 16;
+  launch->log_size = worst + (plan->target.tuning.small_log || program->relays
+                                  ? 0
+                                  : EVENTS_IN_A_WINDOW / MAX(launch->owners, 1));
   program->lockstep = plan->graph->is_lockstep ? MAX(launch->log_size / MAX(sources, 1), 1) : 0;
   plan->queue_size = LEAST_QUEUE;
   if (plan->target.is_gpu)

@@ -22,21 +22,29 @@ static uint32_t reserve(uint64_t *used, uint64_t count, unsigned alignment) {
 static void reserve_array(Layout *layout, const Kind *kind, Array *array) {
   const Tape *tape = kind->tape;
   const uint64_t size = array->table ? array->table->size : 0;
-  uint64_t *space = &layout->words, count = size;
+  const Range own = array->table ? table_own(array->table) : (Range){0};
+  uint64_t *space = &layout->words, count = range_size(own);
+  uint32_t skipped = 0; /* for other ranks. The base may wrap round, which each index undoes */
   switch (array->kind) {
   case ARRAY_BLOCKS: count = (uint64_t)kind->blocks * (1 + tape->columns.count); break;
   case ARRAY_ROWS: count = kind->blocks + 1; break;
   case ARRAY_COLUMNS: count = size / kind->lanes; break;
+  case ARRAY_ELEMENTS:
+  case ARRAY_PEERS: skipped = own.first; break;
   case ARRAY_FIELDS:
     space = &layout->reals;
-    count = size * section_fields(tape_section(tape, array->table));
+    count *= section_fields(tape_section(tape, array->table));
+    skipped = own.first * section_fields(tape_section(tape, array->table));
     break;
-  case ARRAY_PUBLISHED: space = &layout->published; break;
+  case ARRAY_PUBLISHED:
+    space = &layout->published;
+    count = size;
+    break;
   case ARRAY_SOURCES:
   case ARRAY_INPUTS: return;
   default: break;
   }
-  array->base = reserve(space, count, kind->lanes);
+  array->base = reserve(space, count, kind->lanes) - skipped;
 }
 
 /* Blocks that lie within one population share its constants. */
@@ -68,17 +76,17 @@ uint32_t published_at(const Plan *plan, Member reader, unsigned variable) {
 
 static void fill_array(const Layout *layout, const Kind *kind, const Array *array) {
   const Table *table = array->table;
-  uint32_t *word = layout->word + array->base;
   if (array->kind == ARRAY_ROWS)
-    memcpy(word, table->first_row, (kind->blocks + 1) * sizeof *word);
+    memcpy(layout->word + array->base, table->first_row, (kind->blocks + 1) * sizeof(uint32_t));
   if (array->kind != ARRAY_ELEMENTS && array->kind != ARRAY_PEERS)
     return;
-  for (uint32_t i = 0; i < table->size; i++) {
+  for (uint32_t i = table_own(table).first; i < table_own(table).end; i++) {
     const Member member = table->members[i];
+    uint32_t *word = &layout->word[array->base + i];
     if (array->kind == ARRAY_PEERS)
-      word[i] = member.group ? published_at(layout->plan, member, array->index) : 0;
+      *word = member.group ? published_at(layout->plan, member, array->index) : 0;
     else if (member.group)
-      word[i] = member.group->first_element + member.element;
+      *word = member.group->first_element + member.element;
   }
 }
 
@@ -119,6 +127,9 @@ static void assign_columns(const Layout *layout) {
   uint64_t width = 0;
   unsigned alignment = 1;
   FOR_EACH (const Trace, trace, plan->graph->recording.traces) {
+    plan->program->columns[trace_index] = NONE;
+    if (!plan_owns(plan, trace->group, trace->element))
+      continue;
     const Seat seat = plan_seat(plan, trace->group, trace->element);
     const Table *table = plan_table(plan, seat);
     const Kind *kind = table->kind;
@@ -163,7 +174,8 @@ static bool size_exchange(Layout *layout, GError **error) {
   Program *program = plan->program;
   Launch *launch = &program->launch;
   uint64_t inputs = 0;
-  const uint64_t letters = (uint64_t)launch->turns * launch->owners * launch->mailbox_size;
+  const uint64_t letters =
+      launch->turns * ((uint64_t)launch->owners * launch->mailbox_size + launch->guest_size);
   for (uint32_t i = 0; i < launch->parts; i++)
     plan->shares[i].inputs =
         reserve(&inputs, (uint64_t)plan->shares[i].input_count * launch->slots, ALIGNMENT);

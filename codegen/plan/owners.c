@@ -1,14 +1,12 @@
 /* Shares the blocks out among owners, and picks the schedule. */
-#include "codegen/cable/forest.h"
 #include "codegen/emit/tape.h"
+#include "codegen/plan/dealer.h"
 
 #include <math.h>
 
 /* Rough figures, which steer only the speed. */
-static const double cpu_ns_per_operation = 0.15;
-static const double cpu_ns_per_partner = 300;   /* reading another core's mailbox */
-static const double cpu_ns_per_launch = 50e3;   /* waking every thread */
-static const double cpu_ns_per_synapse = 0.004; /* in a step, at some 20 Hz */
+static const double cpu_ns_per_partner = 300; /* reading another core's mailbox */
+static const double cpu_ns_per_launch = 50e3; /* waking every thread */
 
 enum {
   MANY_CORES = 8,
@@ -46,42 +44,10 @@ Tile *plan_add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t fi
                      .inputs = ARENA_NEW(plan->arena, uint32_t, kind->tape->arrays.count)};
   Tile *added = arena_copy(plan->arena, &tile, sizeof tile);
   list_add(plan->arena, &plan->tiles, added);
-  if (!kind->tiles)
-    kind->tiles = ARENA_NEW(plan->arena, const Tile *, kind->blocks);
   for (uint32_t i = 0; i < blocks; i++)
     kind->tiles[first + i * stride] = added;
   plan->program->launch.owners = owner + 1;
   return added;
-}
-
-static double add_synapse_costs(const Kind *kind, double *costs) {
-  double total = 0;
-  for (unsigned population = 0; population < kind->populations.count; population++) {
-    const double cost = kind->loads[population] * cpu_ns_per_synapse / cpu_ns_per_operation;
-    const uint32_t first = kind->first_cell[population], end = kind->first_cell[population + 1];
-    for (uint32_t i = first; i < end; i++)
-      costs[i / kind->lanes] += cost / (end - first);
-    total += cost;
-  }
-  return total;
-}
-
-/* The operations for one step of each block, by kind. */
-static double **block_costs(Plan *plan, Arena *arena, double *total) {
-  double **costs = ARENA_NEW(arena, double *, plan->kinds.count);
-  FOR_EACH (const Kind, kind, plan->kinds) {
-    costs[kind_index] = ARENA_NEW(arena, double, kind->blocks);
-    *total += add_synapse_costs(kind, costs[kind_index]);
-    FOR_EACH (const Table, table, kind->tables) {
-      if (table_index > 0 && table->is_inline)
-        continue;
-      const double cost = section_cost(kind->tape, tape_section(kind->tape, table)) + 4;
-      for (uint32_t block = 0; block < kind->blocks; block++)
-        costs[kind_index][block] += cost * (table->first_row[block + 1] - table->first_row[block]);
-      *total += cost * table->first_row[kind->blocks];
-    }
-  }
-  return costs;
 }
 
 static unsigned cpu_threads(const Plan *plan, double epoch_ns) {
@@ -90,46 +56,10 @@ static unsigned cpu_threads(const Plan *plan, double epoch_ns) {
     return target->tuning.owners;
   const double partner_ns = target->fence ? cpu_ns_per_partner : cpu_ns_per_launch;
   if (!is_coupled(plan))
-    return target->compute_units;
+    return target->own_units;
   /* All wait for one that shares its core with the host's writing, so many cores spare it one. */
   return (unsigned)CLAMP(sqrt(epoch_ns / partner_ns), 1,
-                         target->compute_units - (target->compute_units >= MANY_CORES));
-}
-
-/* Hands out stretches of work of about equal cost. */
-typedef struct {
-  double **costs; /* by kind and block */
-  double total, done;
-  uint32_t first_owner, owners, owner;
-} Dealer;
-
-/* Whether the next owner should begin with this piece of work. */
-static bool moves_on(Dealer *dealer, double cost) {
-  const uint32_t served = dealer->owner + 1 - dealer->first_owner;
-  const bool moves = dealer->done > 0 && served < dealer->owners &&
-                     dealer->done + cost / 2 > dealer->total * served / dealer->owners;
-  dealer->done += cost;
-  return moves;
-}
-
-/* The blocks that a group of a cable has in the forest `index`. */
-static Tile blocks_in_forest(const Plan *plan, const Group *group, uint32_t index) {
-  const Seat seat = plan_seat(plan, group, 0);
-  const Kind *kind = plan_table(plan, seat)->kind;
-  const uint32_t span = forest_span(plan, group) / kind->lanes;
-  return (Tile){kind, (unsigned)list_find(&plan->kinds, kind),
-                .first_block = seat.position / kind->lanes + index * span, .blocks = span};
-}
-
-static double forest_cost(const Plan *plan, const Dealer *dealer, const Cable *cable,
-                          uint32_t index) {
-  double cost = 0;
-  FOR_EACH (const Group, group, cable->groups) {
-    const Tile tile = blocks_in_forest(plan, group, index);
-    for (uint32_t i = 0; i < tile.blocks; i++)
-      cost += dealer->costs[tile.kind_index][tile.first_block + i];
-  }
-  return cost;
+                         target->own_units - (target->own_units >= MANY_CORES));
 }
 
 static void add_forests(Plan *plan, const ForestPlan *forest, uint32_t owner, uint32_t first,
@@ -146,8 +76,8 @@ static void add_forests(Plan *plan, const ForestPlan *forest, uint32_t owner, ui
 
 static void deal_forests(Plan *plan, Dealer *dealer) {
   FOR_EACH (const ForestPlan, forest, plan->forests) {
-    uint32_t first = 0;
-    for (uint32_t i = 0; i < forest->count; i++) {
+    uint32_t first = forest->own.first;
+    for (uint32_t i = first; i < forest->own.end; i++) {
       if (!moves_on(dealer, forest_cost(plan, dealer, forest->cable, i)))
         continue;
       if (i > first)
@@ -155,16 +85,17 @@ static void deal_forests(Plan *plan, Dealer *dealer) {
       first = i;
       dealer->owner++;
     }
-    add_forests(plan, forest, dealer->owner, first, forest->count);
+    if (forest->own.end > first)
+      add_forests(plan, forest, dealer->owner, first, forest->own.end);
   }
 }
 
 static void deal_blocks(Plan *plan, Dealer *dealer, unsigned kind_index) {
   Kind *kind = plan->kinds.items[kind_index];
-  uint32_t first = 0;
+  uint32_t first = kind->own.first;
   kind->batch = 1;
   kind->streams = true;
-  for (uint32_t block = 0; block < kind->blocks; block++) {
+  for (uint32_t block = first; block < kind->own.end; block++) {
     if (!moves_on(dealer, dealer->costs[kind_index][block]))
       continue;
     if (block > first)
@@ -172,13 +103,14 @@ static void deal_blocks(Plan *plan, Dealer *dealer, unsigned kind_index) {
     first = block;
     dealer->owner++;
   }
-  plan_add_tile(plan, kind_index, dealer->owner, first, 1, kind->blocks - first);
+  if (kind->own.end > first)
+    plan_add_tile(plan, kind_index, dealer->owner, first, 1, kind->own.end - first);
 }
 
 /* A core has one work-item. */
 static void share_among_cores(Plan *plan, Dealer *dealer) {
   Program *program = plan->program;
-  const double epoch_ns = program->launch.window * dealer->total * cpu_ns_per_operation;
+  const double epoch_ns = program->launch.window * dealer->total * CPU_NS_PER_OPERATION;
   dealer->owners = cpu_threads(plan, epoch_ns);
   FOR_EACH (const Kind, kind, plan->kinds)
     if (!kind->is_cable)
@@ -204,7 +136,7 @@ static unsigned largest_group(const Plan *plan) {
 }
 
 static uint64_t padded_cells(const Kind *kind) {
-  return (uint64_t)kind->blocks * kind->lanes;
+  return (uint64_t)range_size(kind->own) * kind->lanes;
 }
 
 /* Coupled groups must all be resident, so there is at most one for each compute unit. */
@@ -274,16 +206,17 @@ static unsigned group_size_for(const Plan *plan, uint64_t cells, uint64_t forest
 
 static void cut_into_groups(Plan *plan, unsigned kind_index, uint64_t cells) {
   Kind *kind = plan->kinds.items[kind_index];
-  const uint32_t blocks = (uint32_t)MIN(cells / kind->lanes, kind->blocks);
+  const uint32_t first = kind->own.first, own = range_size(kind->own);
+  const uint32_t blocks = (uint32_t)MAX(MIN(cells / kind->lanes, own), 1);
   hold_cells(plan, kind, (blocks * kind->lanes - 1) / plan->program->group_size + 1);
-  const uint32_t tiles = (kind->blocks - 1) / blocks + 1;
+  const uint32_t tiles = (own + blocks - 1) / blocks;
   for (uint32_t i = 0; i < tiles; i++) {
     if (is_dealt_out(kind))
-      plan_add_tile(plan, kind_index, plan->tiles.count, i, tiles,
-                    (kind->blocks - 1 - i) / tiles + 1);
+      plan_add_tile(plan, kind_index, plan->tiles.count, first + i, tiles,
+                    (own - 1 - i) / tiles + 1);
     else
-      plan_add_tile(plan, kind_index, plan->tiles.count, i * blocks, 1,
-                    MIN(blocks, kind->blocks - i * blocks));
+      plan_add_tile(plan, kind_index, plan->tiles.count, first + i * blocks, 1,
+                    MIN(blocks, own - i * blocks));
   }
 }
 
@@ -294,12 +227,12 @@ static void share_among_groups(Plan *plan, Dealer *dealer) {
   uint64_t forests = 0;
   double cost = 0;
   FOR_EACH (const ForestPlan, forest, plan->forests) {
-    forests += forest->count;
-    for (uint32_t i = 0; i < forest->count; i++)
+    forests += range_size(forest->own);
+    for (uint32_t i = forest->own.first; i < forest->own.end; i++)
       cost += forest_cost(plan, dealer, forest->cable, i);
   }
   const uint64_t cells =
-      cells_per_group(plan, (unsigned)MIN(ceil(units * cost / dealer->total), forests));
+      cells_per_group(plan, (unsigned)MIN(ceil(units * cost / MAX(dealer->total, 1)), forests));
   plan->program->group_size = group_size_for(plan, cells, forests);
   FOR_EACH (const Kind, kind, plan->kinds)
     if (!kind->is_cable)
@@ -307,8 +240,9 @@ static void share_among_groups(Plan *plan, Dealer *dealer) {
   const uint32_t first = plan->tiles.count;
   const bool is_limited =
       target->tuning.owners || (is_coupled(plan) && forests > units - MIN(first, units));
-  *dealer = (Dealer){
-      dealer->costs, cost, 0, first, is_limited ? units - MIN(first, units - 1) : NONE, first};
+  *dealer =
+      (Dealer){dealer->costs, cost, 0, first, is_limited ? units - MIN(first, units - 1) : NONE,
+               .owner = first};
   deal_forests(plan, dealer);
   plan->program->fallback = SCHEDULE_PLAIN;
 }
@@ -316,6 +250,8 @@ static void share_among_groups(Plan *plan, Dealer *dealer) {
 static Schedule schedule_for(const Plan *plan) {
   const Target *target = &plan->target;
   const uint32_t owners = plan->program->launch.owners;
+  if (plan->program->relays) /* each launch is one epoch */
+    return SCHEDULE_FREE;
   if (target->tuning.plain_launches)
     return SCHEDULE_PLAIN;
   if (plan->graph->is_lockstep)
@@ -329,8 +265,9 @@ static Schedule schedule_for(const Plan *plan) {
 
 void plan_owners(Plan *plan) {
   g_autoptr(Arena) arena = arena_new();
-  Dealer dealer = {0};
-  dealer.costs = block_costs(plan, arena, &dealer.total);
+  Dealer dealer = dealer_new(plan, arena);
+  dealer.total = share_among_ranks(plan, dealer);
+  plan->program->launch.owners = 1; /* even with nothing to do */
   if (plan->target.is_gpu)
     share_among_groups(plan, &dealer);
   else

@@ -69,6 +69,22 @@ typedef struct ForestPlan ForestPlan;
 typedef struct Tape Tape;
 typedef struct Tile Tile;
 
+typedef struct {
+  uint32_t first, end;
+} Range;
+
+static inline uint32_t range_size(Range range) {
+  return range.end - range.first;
+}
+
+static inline bool range_has(Range range, uint32_t index) {
+  return index - range.first < range_size(range);
+}
+
+static inline void range_include(Range *range, uint32_t index) {
+  *range = (Range){range->end ? MIN(range->first, index) : index, MAX(range->end, index + 1)};
+}
+
 /* Populations that share their code. */
 struct Kind {
   List populations;     /* Group */
@@ -84,7 +100,9 @@ struct Kind {
   List tables; /* Table: the cells first */
   Routine *routine;
   Tape *tape;
-  const Tile **tiles; /* by block */
+  const Tile **tiles; /* by block; NULL where another rank has it */
+  uint32_t *ranks;    /* by block */
+  Range own;          /* of blocks: all of this rank's, and the only ones that it has memory for */
   /* A work-item keeps `held` cells in registers, may stream more through memory, and asks for the
    * values of `batch` cells at once. */
   unsigned held, batch;
@@ -156,6 +174,18 @@ static inline const Tile *kind_tile(const Kind *kind, uint32_t cell) {
   return kind->tiles[cell / kind->lanes];
 }
 
+static inline bool plan_owns(const Plan *plan, const Group *group, uint32_t element) {
+  return kind_tile(plan_table(plan, plan_seat(plan, group, element))->kind,
+                   plan_cell(plan, group, element)) != NULL;
+}
+
+/* The positions that this rank has memory for. */
+static inline Range table_own(const Table *table) {
+  const Kind *kind = table->kind;
+  return (Range){table->first_row[kind->own.first] * kind->lanes,
+                 table->first_row[kind->own.end] * kind->lanes};
+}
+
 static inline const Learner *plan_learner(const Plan *plan, const Group *group) {
   return g_hash_table_lookup(plan->learner_of, group);
 }
@@ -215,6 +245,7 @@ bool plan_delivery(Plan *plan, GError **error);
 bool plan_bundles(Plan *plan, GError **error);
 void plan_mailboxes(Plan *plan);
 bool plan_memory(Plan *plan, GError **error);
+void plan_links(const Plan *plan);
 bool plan_taps(Plan *plan, GError **error);
 bool plan_synapses(Plan *plan, GError **error);
 bool plan_timetable(Plan *plan, GError **error);

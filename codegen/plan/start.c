@@ -150,9 +150,7 @@ static void fill(Evaluator *evaluator, size_t at, const Expr *expr) {
              evaluate(evaluator, expr));
 }
 
-static void fill_position(Evaluator *evaluator, const Section *section, uint32_t position) {
-  const Program *program = evaluator->plan->program;
-  const Tape *tape = evaluator->kind->tape;
+static void fill_fields(Evaluator *evaluator, const Section *section, uint32_t position) {
   const unsigned lanes = evaluator->kind->lanes;
   const size_t at = fields_at(evaluator->kind, section, position);
   FOR_EACH (const Expr, fixed, section->fixed)
@@ -161,6 +159,16 @@ static void fill_position(Evaluator *evaluator, const Section *section, uint32_t
     return;
   FOR_EACH (const Symbol, state, section->states)
     fill(evaluator, at + (size_t)state_index * lanes, state->initial);
+}
+
+/* What another rank's cell publishes is needed here too. */
+static void fill_position(Evaluator *evaluator, const Section *section, uint32_t position) {
+  const Program *program = evaluator->plan->program;
+  const Tape *tape = evaluator->kind->tape;
+  if (kind_tile(evaluator->kind, evaluator->cell))
+    fill_fields(evaluator, section, position);
+  if (evaluator->keeps_state)
+    return;
   FOR_EACH (const Effect, effect, section->scope->effects)
     if (effect->kind == EFFECT_PUBLISH)
       program_set_real(program,

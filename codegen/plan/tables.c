@@ -26,6 +26,7 @@ static bool shape_kind(Plan *plan, Kind *kind, GError **error) {
   kind->lanes = has_rows ? plan_lanes(plan) : 1;
   kind->width = plan->target.is_gpu ? 1 : kind->lanes;
   kind->blocks = (cell_count(kind) - 1) / kind->lanes + 1;
+  kind->tiles = ARENA_NEW(plan->arena, const Tile *, kind->blocks);
   return count < UINT32_MAX - GPU_LANES ||
          FAIL(error, ERROR_UNSUPPORTED, "the model has too many compartments");
 }

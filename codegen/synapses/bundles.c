@@ -38,12 +38,14 @@ static void try_mask(const Bundler *bundler, const Projection *projection, Sheaf
   const Rule *rule = projection->rule;
   if (!rule || rule->sites || rule->repeats || sheaf->learner || sheaf->bundle.has_weights ||
       plan->pushes || sheaf->most_delay > sheaf->bundle.least_delay ||
-      bundler->sheaves.count >= 2 * FEW_BUNDLES ||
-      sheaf->count * 32 < (double)sheaf->bundle.sources * rule->targets)
+      bundler->sheaves.count >= 2 * FEW_BUNDLES)
+    return;
+  const Range own = own_targets(plan, projection);
+  if (range_size(own) == 0 || sheaf->count * 32 < (double)sheaf->bundle.sources * range_size(own))
     return;
   uint32_t least = NONE, most = 0;
   Synapse synapse = synapse_of(plan, projection);
-  for (uint32_t i = 0; i < rule->targets && synapse_aim(plan, &synapse, i); i++) {
+  for (uint32_t i = own.first; i < own.end && synapse_aim(plan, &synapse, i); i++) {
     least = MIN(least, synapse_input(&synapse));
     most = MAX(most, synapse_input(&synapse));
   }

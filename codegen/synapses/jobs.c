@@ -115,6 +115,7 @@ Job job_for(const Graph *graph, unsigned projection, double weight_unit, JobTabl
       .repeats = rule->repeats,
       .extra_delay = extra_delay(described->target),
       .taken = rule->sources,
+      .end_target = rule->targets,
   };
   if (rule->kind == RULE_PROBABILITY)
     plan_gaps(rule, &job, tables);
@@ -131,5 +132,14 @@ void job_take(Job *job, const Rule *rule, uint32_t first, uint32_t count) {
   if (rule_is_by_source(rule)) {
     job->first_item = job->items / job->sources * first;
     job->items = job->items / job->sources * count;
+  }
+}
+
+void job_aim(Job *job, uint32_t first, uint32_t end) {
+  job->first_target = first;
+  job->end_target = end;
+  if (job->kind == JOB_IN_DEGREE) {
+    job->first_item = (uint64_t)first * job->amount;
+    job->items = (uint64_t)(end - first) * job->amount;
   }
 }

@@ -23,3 +23,6 @@ double delay_steps(double delay, double dt);
 /* 1, or 0 for synapses that only make the cell's state jump, which happens at the end of a step, or
  * 2 for those that hear late. */
 unsigned extra_delay(const Group *target);
+
+/* Spares it the draws that can only end outside these targets. */
+void job_aim(Job *job, uint32_t first, uint32_t end);

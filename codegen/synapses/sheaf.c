@@ -63,8 +63,11 @@ static void admit(Sheaf *sheaf, double count, int64_t weight, Delays delays) {
   sheaf->count += count;
 }
 
-static void admit_listed(const Synapse *synapse, void *sheaf) {
-  admit(sheaf, 1, synapse_fixed_weight(synapse), (Delays){synapse->delay, synapse->delay});
+/* Other ranks' synapses take no room, but still shape the sheaf: all must keep the same lessons. */
+static void admit_listed(const Synapse *synapse, void *user) {
+  Sheaf *sheaf = user;
+  admit(sheaf, synapse_tile(synapse) || sheaf->count == 0, synapse_fixed_weight(synapse),
+        (Delays){synapse->delay, synapse->delay});
 }
 
 Sheaf sheaf_for(const Plan *plan, const Strand *strand) {
@@ -82,7 +85,12 @@ Sheaf sheaf_for(const Plan *plan, const Strand *strand) {
                             : rule_count(rule, strand->first, strand->sources);
     synapse.weight = synapse.table->is_weighted ? rule->weight.low : 1;
     sheaf.bundle.has_weights = synapse.table->is_weighted && rule->weight.low != rule->weight.high;
-    admit(&sheaf, count.most, sheaf.bundle.has_weights ? 0 : synapse_fixed_weight(&synapse),
+    const uint32_t own = range_size(own_targets(plan, projection));
+    const double most =
+        own == rule->targets
+            ? count.most
+            : MIN(count.most, MAX(rule_most_between(rule, strand->sources, own), 1));
+    admit(&sheaf, most, sheaf.bundle.has_weights ? 0 : synapse_fixed_weight(&synapse),
           delays_of(plan, projection));
   }
   strand_visit(plan, strand, admit_listed, &sheaf);

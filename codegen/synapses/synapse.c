@@ -73,6 +73,18 @@ void synapses_visit(const Plan *plan, const Projection *projection,
   }
 }
 
+Range own_targets(const Plan *plan, const Projection *projection) {
+  const Rule *rule = projection->rule;
+  const uint32_t per_cell = rule->sites ? rule->sites->per_cell : 1;
+  if (plan->target.ranks <= 1)
+    return (Range){0, rule->targets};
+  Range own = {0};
+  for (uint32_t cell = 0; cell < rule->targets; cell++)
+    if (plan_owns(plan, projection->target, cell * per_cell))
+      range_include(&own, cell);
+  return own;
+}
+
 const Tile *synapse_tile(const Synapse *synapse) {
   return kind_tile(synapse->table->kind, synapse->cell);
 }
@@ -104,6 +116,5 @@ Delays delays_of(const Plan *plan, const Projection *projection) {
 
 size_t fields_at(const Kind *kind, const Section *section, uint32_t position) {
   return tape_array(kind->tape, ARRAY_FIELDS, section->scope->table, 0)->base +
-         (size_t)(position / kind->lanes) * kind->lanes * section_fields(section) +
-         position % kind->lanes;
+         position / kind->lanes * kind->lanes * section_fields(section) + position % kind->lanes;
 }

@@ -30,7 +30,10 @@ bool synapse_aim(const Plan *plan, Synapse *synapse, uint32_t element);
 void synapses_visit(const Plan *plan, const Projection *projection,
                     void (*visit)(const Synapse *, void *), void *user);
 
-/* Where its events go: to an owner, and there to an input. */
+/* The cells of this rank among the targets of a rule. */
+Range own_targets(const Plan *plan, const Projection *projection);
+
+/* Where its events go: to an owner, and there to an input. The tile is NULL on another rank. */
 const Tile *synapse_tile(const Synapse *synapse);
 uint32_t synapse_input(const Synapse *synapse);
 

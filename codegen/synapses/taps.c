@@ -1,5 +1,8 @@
 /* Finds where the recorded weights are. Those in lessons are placed as the lessons are filled. */
+#include "codegen/live/live.h"
 #include "codegen/synapses/sheaf.h"
+
+#include <string.h>
 
 Tap *taps_of(const Plan *plan, const Projection *projection) {
   Tap *taps = plan->program->buffers[BUFFER_TAPS].data;
@@ -17,16 +20,13 @@ static bool tap_fields(const Plan *plan, const WeightSet *set, GError **error) {
   for (uint32_t i = 0; i < weights_taken(set); i++) {
     const Seat seat = plan_seat(plan, projection->target, projection_element(projection, i));
     const Table *table = plan_table(plan, seat);
-    const Section *section = tape_section(table->kind->tape, table);
-    taps[i] = (Tap){NONE, NONE, 0};
-    FOR_EACH (const Symbol, state, section->states)
-      if (state->table == table && state->index == set->variable)
-        taps[i].index = (uint32_t)fields_at(table->kind, section, seat.position) +
-                        state_index * table->kind->lanes;
-    if (taps[i].index == NONE)
+    const int slot = live_slot(table, set->variable);
+    if (slot < 0)
       return FAIL_UNSUPPORTED(error, projection->at,
                               "cannot record the weights of '%s': nothing changes its 'w'",
                               set->name);
+    if (plan_owns(plan, projection->target, projection_element(projection, i)))
+      taps[i].index = (uint32_t)live_field(table, seat.position, (unsigned)slot);
   }
   return true;
 }
@@ -36,9 +36,11 @@ bool plan_taps(Plan *plan, GError **error) {
   Contents *buffer = &plan->program->buffers[BUFFER_TAPS];
   *buffer =
       (Contents){try_alloc(count, sizeof(Tap), "recorded weights", error), count * sizeof(Tap)};
+  if (!buffer->data)
+    return false;
+  memset(buffer->data, 0xFF, buffer->size);
   FOR_EACH (const WeightSet, set, plan->graph->recording.weight_sets)
-    if (!buffer->data ||
-        (!plan_learner(plan, set->projection->target) && !tap_fields(plan, set, error)))
+    if (!plan_learner(plan, set->projection->target) && !tap_fields(plan, set, error))
       return false;
-  return buffer->data != NULL;
+  return true;
 }

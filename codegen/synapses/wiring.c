@@ -27,13 +27,16 @@ static uint32_t *row_end(const Sorter *sorter, const Synapse *synapse, uint32_t 
 
 static void count_synapse(const Synapse *synapse, void *sorter) {
   uint32_t target = 0;
-  ++*row_end(sorter, synapse, &target);
+  if (synapse_tile(synapse))
+    ++*row_end(sorter, synapse, &target);
 }
 
 static void store_synapse(const Synapse *synapse, void *user) {
   const Sorter *sorter = user;
   const Bundle *bundle = sorter->bundle;
   uint32_t target = 0;
+  if (!synapse_tile(synapse))
+    return;
   const uint32_t i = (*row_end(sorter, synapse, &target))++;
   void *targets = sorter->store + bundle->targets, *weights = sorter->store + bundle->weights;
   if (bundle->is_short)
@@ -89,7 +92,8 @@ static uint32_t places_of(JobWriter *writer, Synapse *synapse) {
   g_hash_table_insert(writer->places, (void *)target, GUINT_TO_POINTER(values->len));
   for (uint32_t i = 0; i < target->count; i++) {
     synapse_aim(writer->plan, synapse, i);
-    const int64_t place = (int64_t)synapse_tile(synapse)->owner << 32 | synapse_input(synapse);
+    const Tile *tile = synapse_tile(synapse);
+    const int64_t place = tile ? (int64_t)tile->owner << 32 | synapse_input(synapse) : ELSEWHERE;
     g_array_append_val(values, place);
   }
   return values->len - target->count;
@@ -104,6 +108,8 @@ static void add_job(JobWriter *writer, unsigned number, const Strand *strand) {
   const double unit = synapse.table->is_weighted ? synapse.table->scales[synapse.population] : 0;
   Job job = job_for(plan->graph, strand->projection, unit, &writer->tables);
   job_take(&job, projection->rule, strand->first, strand->sources);
+  const Range own = own_targets(plan, projection);
+  job_aim(&job, own.first, own.end);
   job.places = places_of(writer, &synapse);
   job.bundle = number;
   job.source_origin = synapse.sources->base + synapse.first_source;

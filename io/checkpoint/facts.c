@@ -116,6 +116,20 @@ json_t *facts_of(Arena *arena, const Graph *graph) {
   return witness->facts;
 }
 
+uint64_t facts_digest(const Graph *graph) {
+  g_autoptr(Arena) arena = arena_new();
+  const Recording *recording = &graph->recording;
+  json_t *facts = facts_of(arena, graph);
+  Digest digest = 0;
+  EACH_MEMBER (key, value, facts)
+    digest_whole(&digest, g_str_hash(json_string_value(value)));
+  digest_indices(&digest,
+                 (uint32_t[]){recording->traces.count, recording->train_count, recording->interval,
+                              recording->weight_sets.count},
+                 4);
+  return digest;
+}
+
 const char *facts_difference(Arena *arena, json_t *stored, json_t *own) {
   EACH_MEMBER (key, value, own) {
     const char *there = json_text_of(stored, key), *here = json_string_value(value);

@@ -9,5 +9,8 @@
  * Nothing in it depends on the duration or the device. */
 json_t *facts_of(Arena *arena, const Graph *graph);
 
+/* Of all those facts, and of how much is recorded. */
+uint64_t facts_digest(const Graph *graph);
+
 /* The first difference, in `arena`, among the facts that both have; or NULL. */
 const char *facts_difference(Arena *arena, json_t *stored, json_t *own);

@@ -33,7 +33,7 @@ INLINE void KIND(move)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) * 
                        uint count, bool inwards) {
   EACH_CELL(count) {
     KIND(locate)(self, tile, cells + k, IS_THERE ? place : 0);
-    global real *fields = self->reals + tile->at[1] + cells[k].block * (FIELDS * LANES);
+    global real *fields = self->reals + (tile->at[1] + cells[k].block * (FIELDS * LANES));
     UNROLLED for (int i = 0; i < FIELDS; i++) {
       if (inwards)
         cells[k].field[i] = AT(real, fields, i * LANES);

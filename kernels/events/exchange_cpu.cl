@@ -40,7 +40,7 @@ INLINE void warm_row(const Owner *self, uint index, uint source) {
 }
 
 INLINE void deliver_events(const Owner *self, bool only_warms) {
-  for (uint owner = 0; owner < self->launch.owners; owner++) {
+  for (uint owner = 0; owner < mailboxes_in_a_turn(&self->launch); owner++) {
     volatile global const ulong *box = self->mail + last_mailbox(self, owner);
     for (uint i = 0, count = (uint)box[0]; i < count; i++) {
       const Delivery event = delivery_of(self, box[1 + i], 0, 1);
@@ -53,7 +53,7 @@ INLINE void deliver_events(const Owner *self, bool only_warms) {
 }
 
 INLINE void teach_lesson(const Owner *self, uint lesson, uint delay, bool only_warms) {
-  for (uint owner = 0; owner < self->launch.owners; owner++) {
+  for (uint owner = 0; owner < mailboxes_in_a_turn(&self->launch); owner++) {
     volatile global const ulong *box = self->mail + lesson_mailbox(self, delay, owner);
     for (uint i = 0, count = (uint)box[0]; i < count; i++) {
       const ulong letter = lesson_letter(self, lesson, delay, box[1 + i]);

@@ -85,7 +85,7 @@ INLINE void collect_lesson(const Owner *self, uint lesson, uint delay, uint owne
 }
 
 INLINE void collect_lessons(const Owner *self, bool queues) {
-  const uint owners = self->launch.owners;
+  const uint owners = self->launch.owners + GUESTS;
   ROLLED for (int lesson = 0; lesson < LESSONS && self->step > 0 && !self->launch.settles;
               lesson++) {
     const Bundle bundle = bundle_at(self, lesson);
@@ -121,6 +121,14 @@ INLINE void deliver_all(const Owner *self, uint queued) {
   }
 }
 
+/* The host has written these before the launch, so there is nothing to wait for. */
+INLINE void deliver_guests(const Owner *self) {
+  const uint bits = self->launch.team_bits, item = (uint)get_local_id(0);
+  volatile global const ulong *box = self->mail + last_mailbox(self, self->launch.owners);
+  for (uint i = item >> bits, count = (uint)box[0]; i < count; i += GROUP_SIZE >> bits)
+    deliver(self, delivery_of(self, box[1 + i], item & ((1U << bits) - 1), 1U << bits));
+}
+
 INLINE bool begin_epoch(Owner *self) {
   if (!plan_epoch(self))
     return false;
@@ -134,6 +142,8 @@ INLINE bool begin_epoch(Owner *self) {
     return false;
   if (READS_EVENTS) {
     deliver_all(self, self->group->queued[self->turn & 1]);
+    if (GUESTS && !is_settled(self))
+      deliver_guests(self);
     if (get_local_id(0) == 0)
       self->group->queued[~self->turn & 1] = 0;
     barrier(BOTH_FENCES);

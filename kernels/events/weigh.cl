@@ -7,7 +7,7 @@ SWEEP_KERNEL weigh(MODEL_ARGUMENTS, Launch launch) {
   for (size_t i = get_global_id(0); i < launch.taps; i += get_global_size(0)) {
     const Tap tap = taps[i];
     if (tap.bundle == NONE)
-      values[i] = reals[tap.index];
+      values[i] = tap.index == NONE ? 0 : reals[tap.index];
 #if LESSONS
     else {
       const Synapses synapses = synapses_of(&self, tap.bundle);

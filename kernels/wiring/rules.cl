@@ -81,6 +81,8 @@ INLINE void draw_stretch(const Job *job, GLOBAL const long *tables, ulong item,
   const uint stretches = (job->targets - 1) / job->amount + 1, source = (uint)(item / stretches);
   ulong target = item % stretches * job->amount;
   const ulong end = target + job->amount < job->targets ? target + job->amount : job->targets;
+  if (end <= job->first_target || target >= job->end_target)
+    return;
   for (uint round = 0; target < end; round++, target++) {
     uint random[4];
     draw(job, item, round, random);

@@ -39,10 +39,12 @@ INLINE void connect_cells(Destination *to, uint source, uint target, long weight
   delay = max(delay + job->extra_delay, bundle->least_delay);
   if (source - job->first_taken >= job->taken)
     return;
+  const ulong place = to->tables[job->places + target];
+  if (place == (ulong)ELSEWHERE)
+    return;
   to->count += to->pass != PASS_DELIVERS;
   if (delay > job->longest_delay) /* it outlasts the run */
     return;
-  const ulong place = to->tables[job->places + target];
   const uint owner = PUSHES ? 0 : (uint)(place >> 32), input = (uint)place;
   const Address address =
       address_in(bundle, job->source_origin + source, delay, input, to->shares[owner].input_count);

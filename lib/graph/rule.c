@@ -52,6 +52,14 @@ Count rule_count(const Rule *rule, uint32_t first, uint32_t sources) {
   return (Count){mean, is_exact ? ceil(mean) : most_of(mean)};
 }
 
+double rule_most_between(const Rule *rule, uint32_t sources, uint32_t targets) {
+  if (rule->kind == RULE_ONE_TO_ONE)
+    return targets;
+  const double share = rule->sites ? rule->sites->share : 1;
+  return most_of(share * rule_drawn_count(rule) * sources / rule->sources * targets /
+                 MAX(rule->targets - rule->skips_self, 1));
+}
+
 double rule_most_in_degree(const Rule *rule) {
   const double mean = rule_drawn_count(rule) / rule->targets;
   return rule->kind == RULE_IN_DEGREE || rule->kind == RULE_ONE_TO_ONE ? mean : most_of(mean);

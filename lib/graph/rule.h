@@ -59,6 +59,9 @@ Count rule_count(const Rule *rule, uint32_t first, uint32_t sources);
 /* On average, before a profile or sites leave any out. */
 double rule_drawn_count(const Rule *rule);
 
+/* At most, from `sources` of its sources onto `targets` of its targets. */
+double rule_most_between(const Rule *rule, uint32_t sources, uint32_t targets);
+
 double rule_most_in_degree(const Rule *rule);
 
 /* Whether a source's connections can be drawn without those of the others. */

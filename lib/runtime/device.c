@@ -113,7 +113,7 @@ Target device_target(const Device *device, bool single_precision, Tuning tuning)
   target.is_gpu = device->is_gpu || tuning.gpu_shape;
   target.single_precision = single_precision;
   target.vector_width = target.is_gpu ? 1 : device->widths[single_precision];
-  target.learning_parts = target.compute_units;
+  target.learning_parts = target.own_units = target.compute_units;
   target.tuning = tuning;
   return target;
 }

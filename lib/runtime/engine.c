@@ -262,8 +262,12 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
                all = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
   const uint32_t step = engine_step(engine);
   const bool has_stages = program->lockstep && schedule == SCHEDULE_PLAIN && until > step;
-  const uint32_t launches =
-      schedule == SCHEDULE_PLAIN ? (until - step) / launch.window + !has_stages : 1;
+  const uint32_t launches = program->is_idle ? 0
+                            : schedule == SCHEDULE_PLAIN
+                                ? (until - step) / launch.window + !has_stages
+                                : 1;
+  if (program->is_idle)
+    engine->progress->step = until;
   forget_marks(engine);
   cl_int status =
       clEnqueueWriteBuffer(engine->queue, engine->status, CL_FALSE, 0, status_size(engine),

@@ -33,6 +33,8 @@ typedef struct {
   unsigned vector_width; /* 1 on a GPU */
   unsigned compute_units, largest_group;
   unsigned learning_parts; /* the owners to reckon with, in picking the synapses that learn */
+  unsigned rank, ranks;    /* which share of the model it gets, and of how many; 0 for all */
+  unsigned own_units;      /* of a CPU: those that other ranks leave it */
   size_t local_bytes;
   uint64_t memory, largest_buffer;
   const char *fence; /* orders memory between running work-groups; NULL where none is known */
@@ -90,6 +92,16 @@ typedef struct {
   Exchange exchange;
 } Supply;
 
+/* Published values that go to other ranks or come from them, in order of rank and then of place. */
+typedef struct {
+  uint32_t rank, place;
+} Link;
+
+typedef struct {
+  Link *items;
+  size_t count;
+} Links;
+
 typedef struct {
   char *source;
   bool single_precision;
@@ -113,9 +125,14 @@ typedef struct {
   unsigned supply_count;
   bool changes_heap; /* its supplies learn or are rewired */
 
+  bool relays;   /* it needs something from other ranks after each epoch */
+  bool overlaps; /* an epoch is at most half the shortest delay, so their events may be one late */
+  bool is_idle;  /* there are more ranks than the model has pieces, and this one has none */
+  Links sent, received;
+
   uint32_t source_count;
   uint32_t *trains;  /* by source: its spike train, or NONE */
-  uint32_t *columns; /* by trace: its place in a row of the kernel's traces */
+  uint32_t *columns; /* by trace: its place in a row of the kernel's traces, or NONE */
   double *first_row; /* by trace */
 } Program;
 
@@ -181,6 +198,8 @@ static inline void program_free(Program *program) {
   g_free(program->jobs);
   g_free(program->supplies);
   g_free(program->bundles);
+  g_free(program->sent.items);
+  g_free(program->received.items);
   g_free(program->trains);
   g_free(program->columns);
   g_free(program->first_row);

@@ -1,6 +1,9 @@
 #include "lib/runtime/stepper.h"
 
+#include "lib/runtime/ranks/relay.h"
+
 #include <math.h>
+#include <string.h>
 
 enum { MOST_PLAIN_LAUNCHES = 4096 };
 
@@ -10,7 +13,7 @@ typedef struct {
 } Scratch;
 
 typedef struct {
-  uint32_t until, first_row, rows;
+  uint32_t from, until, first_row, rows;
   int side;
   gint64 started;
 } Batch;
@@ -18,6 +21,8 @@ typedef struct {
 typedef struct {
   Engine *engine;
   Stepping *stepping;
+  Ranks *ranks;
+  Relay *relay;     /* NULL unless the program relays */
   uint32_t *logged; /* by owner, on the side that is being read */
   uint32_t longest_log;
   Scratch events, spikes, raw, values, weights;
@@ -37,13 +42,23 @@ static bool reserve(Scratch *scratch, size_t size, GError **error) {
   return true;
 }
 
-static bool start(Stepper *stepper, Batch *batch, GError **error) {
-  batch->started = g_get_monotonic_time();
-  return engine_start(stepper->engine, stepper->stepping->pace->now.schedule, batch->until,
-                      batch->first_row, batch->side, error);
+/* Where the launch from `step` on must end. */
+static uint32_t launch_end(const Stepper *stepper, const Batch *batch, uint32_t step) {
+  const uint32_t window = stepper->engine->program->launch.window;
+  return stepper->relay ? MIN(step + window, batch->until) : batch->until;
 }
 
-static Batch batch_after(const Stepper *stepper, uint32_t step, int side) {
+static bool launch(Stepper *stepper, const Batch *batch, uint32_t step, GError **error) {
+  return engine_start(stepper->engine, stepper->stepping->pace->now.schedule,
+                      launch_end(stepper, batch, step), batch->first_row, batch->side, error);
+}
+
+static bool start(Stepper *stepper, Batch *batch, GError **error) {
+  batch->started = g_get_monotonic_time();
+  return launch(stepper, batch, batch->from, error);
+}
+
+static uint32_t batch_end(const Stepper *stepper, uint32_t step) {
   const Launch *launch = &stepper->engine->program->launch;
   const uint32_t first_row = step / launch->interval + 1;
   uint64_t until = step + stepper->stepping->pace->now.steps;
@@ -56,8 +71,22 @@ static Batch batch_after(const Stepper *stepper, uint32_t step, int side) {
   const uint64_t interval = stepper->stepping->weight_interval;
   if (interval > 0)
     until = MIN(until, (step / interval + 1) * interval);
-  return (Batch){(uint32_t)until, first_row, (uint32_t)until / launch->interval + 1 - first_row,
-                 side, 0};
+  return (uint32_t)until;
+}
+
+/* Replaces `batch` by the next. It is the shortest that any rank wants, or empty if any `stops`. */
+static bool plan_batch(Stepper *stepper, Batch *batch, bool stops, GError **error) {
+  Stepping *stepping = stepper->stepping;
+  const uint32_t step = batch->until, interval = stepper->engine->program->launch.interval;
+  int64_t end = stops ? -1 : (int64_t)batch_end(stepper, step);
+  if (!ranks_least(stepper->ranks, &end, error))
+    return false;
+  stepping->has_stopped = end < 0;
+  stepping->until = stepping->has_stopped ? step : stepping->until;
+  const uint32_t until = (uint32_t)MAX(end, step);
+  *batch = (Batch){step,         until, step / interval + 1, until / interval - step / interval,
+                   !batch->side, 0};
+  return true;
 }
 
 static void note_logs(Stepper *stepper) {
@@ -107,7 +136,7 @@ static bool check_alarms(Stepper *stepper, GError **error) {
 }
 
 /* Owners stop early when a log is full, or when they are not running side by side. */
-static bool finish(Stepper *stepper, Batch *batch, GError **error) {
+static bool finish(Stepper *stepper, const Batch *batch, GError **error) {
   Engine *engine = stepper->engine;
   for (;;) {
     if (!engine_wait(engine, error) || !check_alarms(stepper, error))
@@ -120,18 +149,58 @@ static bool finish(Stepper *stepper, Batch *batch, GError **error) {
       return true;
     if (!engine->alarms->is_full && stepper->stepping->pace->now.schedule == SCHEDULE_RESIDENT)
       pace_stalled(stepper->stepping->pace);
-    const gint64 started = batch->started;
     if (!read_logs(stepper, batch->side, error) || !add_spikes(stepper, error) ||
-        !start(stepper, batch, error))
+        !launch(stepper, batch, batch->from, error))
       return false;
-    batch->started = started;
   }
+}
+
+/* Returns how many events there are. */
+static size_t fill_outbox(const Stepper *stepper, Event *outbox) {
+  const Launch *launch = &stepper->engine->program->launch;
+  size_t count = 0;
+  for (uint32_t owner = 0; owner < launch->owners && launch->guest_size > 0; owner++) {
+    memcpy(outbox + count,
+           (const Event *)stepper->events.data + (size_t)owner * stepper->longest_log,
+           stepper->logged[owner] * sizeof(Event));
+    count += stepper->logged[owner];
+  }
+  return count;
+}
+
+static bool end_epoch(Stepper *stepper, const Batch *batch, GError **error) {
+  if (!engine_wait(stepper->engine, error) || !check_alarms(stepper, error))
+    return false;
+  note_logs(stepper);
+  return read_logs(stepper, batch->side, error);
+}
+
+/* In place of finish, with a launch for each epoch. A rank that fails keeps up its side of the
+ * exchange to the end of the batch, where the others hear of it. */
+static bool finish_relayed(Stepper *stepper, const Batch *batch, GError **error) {
+  Stepping *stepping = stepper->stepping;
+  bool ok = ranks_meet(stepper->ranks, error);
+  if (!ok)
+    return false;
+  for (uint32_t step = batch->from; step < batch->until; stepping->relays++) {
+    step = launch_end(stepper, batch, step);
+    const bool is_last = step == batch->until;
+    ok = ok && end_epoch(stepper, batch, error);
+    stepping->relay_time -= g_get_monotonic_time();
+    Event *outbox = relay_outbox(stepper->relay);
+    ok = relay_pass(stepper->relay, ok ? fill_outbox(stepper, outbox) : 0, is_last, !ok, error);
+    stepping->relay_time += g_get_monotonic_time();
+    ok = ok && (is_last || (launch(stepper, batch, step, error) && add_spikes(stepper, error)));
+  }
+  return ok;
 }
 
 static void adapt(Stepper *stepper, const Batch *batch, uint32_t steps) {
   const Launch *launch = &stepper->engine->program->launch;
-  const double room =
-      stepper->spike_count > 0 ? 0.5 : launch->log_size / (4.0 * stepper->longest_log + 1);
+  const double room = stepper->relay ? INFINITY
+                      : stepper->spike_count > 0
+                          ? 0.5
+                          : launch->log_size / (4.0 * stepper->longest_log + 1);
   pace_note(stepper->stepping->pace, steps, (double)(g_get_monotonic_time() - batch->started),
             room);
 }
@@ -159,7 +228,7 @@ static bool read_weights(Stepper *stepper, uint32_t step, GError **error) {
     return false;
   for (size_t i = 0; i < count; i++)
     ((double *)stepper->weights.data)[i] = program_real(program, stepper->raw.data, i);
-  return true;
+  return ranks_add(stepper->ranks, stepper->weights.data, count, stepping->gives_all, error);
 }
 
 static bool pick_columns(Stepper *stepper, size_t rows, GError **error) {
@@ -171,9 +240,23 @@ static bool pick_columns(Stepper *stepper, size_t rows, GError **error) {
   for (size_t row = 0; row < rows && count > 0; row++) {
     const size_t first = row * program->launch.trace_width;
     for (size_t i = 0; i < count; i++)
-      *value++ = program_real(program, stepper->raw.data, first + program->columns[i]);
+      *value++ = program->columns[i] == NONE
+                     ? 0
+                     : program_real(program, stepper->raw.data, first + program->columns[i]);
   }
-  return true;
+  return ranks_add(stepper->ranks, stepper->values.data, rows * count, stepper->stepping->gives_all,
+                   error);
+}
+
+static bool gather_spikes(Stepper *stepper, GError **error) {
+  const size_t own = stepper->spike_count;
+  size_t first = 0;
+  if (!ranks_place(stepper->ranks, &stepper->spike_count, &first, error) ||
+      !reserve(&stepper->spikes, stepper->spike_count * sizeof(Spike), error))
+    return false;
+  if (first > 0)
+    memmove((Spike *)stepper->spikes.data + first, stepper->spikes.data, own * sizeof(Spike));
+  return ranks_gather(stepper->ranks, stepper->spikes.data, error);
 }
 
 static bool hand_on(const Stepper *stepper, Chunk given, GError **error) {
@@ -193,7 +276,8 @@ static bool hand_on(const Stepper *stepper, Chunk given, GError **error) {
 
 static bool drain(Stepper *stepper, const Batch *batch, GError **error) {
   stepper->read_until = g_get_monotonic_time();
-  if (!add_spikes(stepper, error) || !pick_columns(stepper, batch->rows, error))
+  if (!add_spikes(stepper, error) || !gather_spikes(stepper, error) ||
+      !pick_columns(stepper, batch->rows, error))
     return false;
   Chunk chunk = {batch->first_row,     batch->rows,          stepper->values.data,
                  stepper->spikes.data, stepper->spike_count, .step = batch->until};
@@ -208,19 +292,18 @@ static bool run(Stepper *stepper, GError **error) {
   const bool reads_meanwhile = stepper->engine->device->is_gpu;
   Stepping *stepping = stepper->stepping;
   uint32_t step = engine_step(stepper->engine);
-  Batch batch = batch_after(stepper, step, 0);
-  if (step < stepping->until && !start(stepper, &batch, error))
+  Batch batch = {.until = step};
+  if (!plan_batch(stepper, &batch, false, error) ||
+      (step < stepping->until && !start(stepper, &batch, error)))
     return false;
   while (step < stepping->until) {
-    if (!finish(stepper, &batch, error))
+    if (!(stepper->relay ? finish_relayed : finish)(stepper, &batch, error))
       return false;
     adapt(stepper, &batch, batch.until - step);
     const Batch done = batch;
     step = done.until;
-    stepping->has_stopped = stepping->is_stopping;
-    stepping->until = stepping->has_stopped ? step : stepping->until;
-    batch = batch_after(stepper, step, !done.side);
-    if (!read_weights(stepper, step, error) ||
+    if (!plan_batch(stepper, &batch, stepping->is_stopping, error) ||
+        !read_weights(stepper, step, error) ||
         (!reads_meanwhile && !read_recordings(stepper, &done, error)) ||
         (step < stepping->until && !start(stepper, &batch, error)) ||
         (reads_meanwhile && !read_recordings(stepper, &done, error)) ||
@@ -233,11 +316,14 @@ static bool run(Stepper *stepper, GError **error) {
 
 bool stepper_run(Engine *engine, Stepping *stepping, GError **error) {
   const Program *program = engine->program;
-  Stepper stepper = {engine, stepping, .logged = g_new0(uint32_t, program->launch.owners)};
+  Stepper stepper = {engine, stepping, stepping->ranks ? stepping->ranks : &(Ranks){0},
+                     .logged = g_new0(uint32_t, program->launch.owners)};
   const Chunk start = {.rows = 1, .values = program->first_row};
-  const bool ok = (!stepping->gives_start ||
+  const bool ok = (!program->relays || (stepper.relay = relay_new(engine, stepper.ranks, error))) &&
+                  (!stepping->gives_start ||
                    (read_weights(&stepper, 0, error) && hand_on(&stepper, start, error))) &&
                   run(&stepper, error);
+  relay_free(stepper.relay);
   g_free(stepper.logged);
   g_free(stepper.events.data);
   g_free(stepper.spikes.data);

@@ -4,6 +4,7 @@
 
 #include "lib/runtime/engine.h"
 #include "lib/runtime/pace.h"
+#include "lib/runtime/ranks/ranks.h"
 #include "lib/runtime/sink.h"
 
 typedef struct {
@@ -17,6 +18,11 @@ typedef struct {
   bool is_stopping; /* `consume` may set it, to end with the batch that is under way */
   bool has_stopped; /* that has ended it */
 
+  Ranks *ranks;   /* may be NULL. All get the spikes, and the first the traces and weights */
+  bool gives_all; /* every rank gets those too */
+
+  gint64 relay_time; /* microseconds in exchanges between epochs, with the wait for slower ranks */
+  uint64_t relays;
   gint64 idle_time; /* microseconds in which the device only waited for `consume` */
 
   /* A value that is not finite ends the run with no error set, and one of these. */

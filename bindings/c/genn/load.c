@@ -7,7 +7,11 @@ clsnn_status clsnn_genn_load(clsnn_genn **result, const char *description,
   Arena *arena = arena_new();
   clsnn_genn *genn = *result = ARENA_NEW(arena, clsnn_genn, 1);
   genn->session = (clsnn_simulation){options_copy(arena, options), .heap = &genn->heap};
-  if ((genn->model = genn_read(arena, description, &failure))) {
+  const clsnn_options *given = &genn->session.options;
+  if (given->checkpoint || given->resume || given->communicator)
+    error_set(&failure, ERROR_UNSUPPORTED, NOWHERE,
+              "a GeNN model can have no checkpoints, and cannot span ranks");
+  else if ((genn->model = genn_read(arena, description, &failure))) {
     genn->session.options.precision =
         genn->model->single_precision ? PRECISION_SINGLE : PRECISION_DOUBLE;
     genn->session.graph =

@@ -27,6 +27,8 @@ def make_options(options: Mapping[str, Any]) -> Handle:
     for name, value in options.items():
         if name in _TIMES and isinstance(value, Real):
             value = f"{float(value)!r}s"
+        if name == "communicator" and hasattr(value, "py2f"):  # as mpi4py has it
+            value = value.py2f()
         if name == "metadata" and isinstance(value, Mapping):
             name = "describe"
         for word in _words(value):

@@ -22,7 +22,7 @@ Number = IntEnum(
     "Number",
     "duration dt record_interval cells compartments synapses spikes device_bytes load_seconds "
     "compile_seconds build_seconds run_seconds write_seconds time first_row_time variants "
-    "start_time",
+    "start_time ranks exchanges exchange_seconds",
     start=0,
 )
 _TEXTS = ("device", "precision", "method", "seed")

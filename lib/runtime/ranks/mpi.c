@@ -1,6 +1,7 @@
 #include "lib/runtime/ranks/channel.h"
 
 #include <mpi.h>
+#include <sched.h>
 
 struct Channel {
   MPI_Comm all; /* a copy, so that the host's own messages cannot mix with ours */
@@ -21,6 +22,20 @@ static void find_place(MPI_Comm communicator, unsigned *own, unsigned *count) {
   MPI_Comm_size(communicator, (int *)count);
 }
 
+/* A launcher may bind each rank to its own cores, to those of a socket, or to none. */
+static unsigned share_of_cores(MPI_Comm host) {
+  cpu_set_t allowed = {0};
+  int users[CPU_SETSIZE];
+  double share = 0;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  for (int core = 0; core < CPU_SETSIZE; core++)
+    users[core] = CPU_ISSET(core, &allowed) != 0;
+  MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, host);
+  for (int core = 0; core < CPU_SETSIZE; core++)
+    share += CPU_ISSET(core, &allowed) ? 1.0 / users[core] : 0;
+  return MAX((unsigned)(share + 0.01), 1);
+}
+
 bool ranks_join(Ranks *ranks, int communicator, GError **error) {
   if (!is_running())
     return FAIL(error, ERROR_ARGUMENT, "a communicator needs MPI to be initialised");
@@ -33,6 +48,7 @@ bool ranks_join(Ranks *ranks, int communicator, GError **error) {
   find_place(channel->all, &ranks->own, &ranks->count);
   MPI_Comm_split_type(channel->all, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
   find_place(host, &ranks->own_on_host, &ranks->count_on_host);
+  ranks->cores = share_of_cores(host);
   MPI_Comm_free(&host);
   channel->own = (int)ranks->own;
   channel->count = (int)ranks->count;

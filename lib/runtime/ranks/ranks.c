@@ -32,7 +32,7 @@ bool ranks_least(Ranks *ranks, int64_t *value, GError **error) {
   return !ranks->shares_failure;
 }
 
-static bool meet(Ranks *ranks, GError **error) {
+bool ranks_meet(Ranks *ranks, GError **error) {
   return ranks_least(ranks, &(int64_t){0}, error);
 }
 
@@ -43,7 +43,7 @@ bool ranks_agree(Ranks *ranks, int64_t value, const char *what, GError **error) 
 }
 
 void ranks_conclude(Ranks *ranks, GError **failure) {
-  meet(ranks, failure);
+  ranks_meet(ranks, failure);
   ranks->shares_failure = false;
 }
 
@@ -51,7 +51,7 @@ bool ranks_add(Ranks *ranks, void *words, size_t count, bool for_all, GError **e
   enum { MOST_AT_ONCE = 1 << 24 };
   if (!ranks_are_several(ranks))
     return true;
-  if (!meet(ranks, error))
+  if (!ranks_meet(ranks, error))
     return false;
   for (size_t done = 0; done < count; done += MOST_AT_ONCE)
     channel_add(ranks->channel, (uint64_t *)words + done, MIN(count - done, MOST_AT_ONCE), for_all);
@@ -62,7 +62,7 @@ bool ranks_place(Ranks *ranks, size_t *count, size_t *first, GError **error) {
   *first = 0;
   if (!ranks_are_several(ranks))
     return true;
-  if (!meet(ranks, error))
+  if (!ranks_meet(ranks, error))
     return false;
   *count = channel_place(ranks->channel, *count, first);
   return *count < INT32_MAX ||
@@ -72,7 +72,7 @@ bool ranks_place(Ranks *ranks, size_t *count, size_t *first, GError **error) {
 bool ranks_gather(Ranks *ranks, void *words, GError **error) {
   if (!ranks_are_several(ranks))
     return true;
-  if (!meet(ranks, error))
+  if (!ranks_meet(ranks, error))
     return false;
   channel_gather(ranks->channel, words);
   return true;

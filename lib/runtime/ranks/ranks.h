@@ -12,6 +12,7 @@
 typedef struct {
   unsigned own, count;
   unsigned own_on_host, count_on_host;
+  unsigned cores;      /* its share of those that it may run on */
   bool shares_failure; /* all ranks have the error that this one is returning with */
   struct Channel *channel;
 } Ranks;
@@ -23,6 +24,9 @@ static inline bool ranks_are_several(const Ranks *ranks) {
 /* `communicator` is what MPI_Comm_c2f gives. */
 bool ranks_join(Ranks *ranks, int communicator, GError **error);
 void ranks_leave(Ranks *ranks);
+
+/* Fails if any rank has. */
+bool ranks_meet(Ranks *ranks, GError **error);
 
 /* Replaces `*value` by the least that any rank has. */
 bool ranks_least(Ranks *ranks, int64_t *value, GError **error);

@@ -1,0 +1,102 @@
+/* Picks the device, and settles with the other ranks what all must plan alike. */
+#include "bindings/c/internal.h"
+#include "io/checkpoint/facts.h"
+
+#include <math.h>
+
+static Target target_on(const clsnn_options *options, const Device *device) {
+  return device_target(device, options->precision == PRECISION_SINGLE || !device->has_doubles,
+                       options->tuning);
+}
+
+static bool is_wanted(const char *wanted, const Device *device, unsigned index) {
+  guint64 number = 0;
+  if (wanted && g_ascii_string_to_unsigned(wanted, 10, 0, 99, &number, NULL))
+    return number == index;
+  return !wanted || device_matches(device, wanted);
+}
+
+/* The fastest of those that the user allows, where double precision comes before speed. */
+static const Device *choose_device(const clsnn_simulation *simulation, const List *devices,
+                                   GError **error) {
+  const clsnn_options *options = &simulation->options;
+  const Device *best = NULL;
+  double least = INFINITY;
+  FOR_EACH (const Device, device, *devices) {
+    if (!is_wanted(options->device, device, device_index))
+      continue;
+    double time = codegen_estimate(simulation->graph, target_on(options, device));
+    if (!device->has_doubles && options->precision != PRECISION_SINGLE)
+      time = G_MAXDOUBLE;
+    if (time < least) {
+      best = device;
+      least = time;
+    }
+  }
+  if (!best)
+    error_set(error, ERROR_DEVICE, NOWHERE, "no OpenCL device matches '%s'", options->device);
+  else if (!best->has_doubles && options->precision == PRECISION_DOUBLE)
+    error_set(error, ERROR_DEVICE, NOWHERE, "%s has no double precision", best->name);
+  else
+    return best;
+  return NULL;
+}
+
+/* The ranks of a host take in turn the devices that are like the best one. */
+static void share_devices(clsnn_simulation *simulation, const List *devices) {
+  const Ranks *ranks = &simulation->ranks;
+  List alike = {0};
+  FOR_EACH (const Device, device, *devices)
+    if (is_wanted(simulation->options.device, device, device_index) &&
+        device->platform == simulation->device->platform &&
+        g_str_equal(device->name, simulation->device->name))
+      list_add(simulation->options.arena, &alike, device);
+  const unsigned count = MAX(alike.count, 1), turn = ranks->own_on_host % count;
+  simulation->device = alike.items ? alike.items[turn] : simulation->device;
+  simulation->device_sharers = (ranks->count_on_host - turn - 1) / count + 1;
+}
+
+static bool pick_device(clsnn_simulation *simulation, GError **error) {
+  List devices = {0};
+  if (!devices_find(simulation->options.arena, &devices, error) ||
+      !(simulation->device = choose_device(simulation, &devices, error)))
+    return false;
+  if (ranks_are_several(&simulation->ranks))
+    share_devices(simulation, &devices);
+  return true;
+}
+
+/* All must number the cells alike, and give the bits that any one of them would. */
+static bool join_targets(clsnn_simulation *simulation, Target *target, GError **error) {
+  Ranks *ranks = &simulation->ranks;
+  const Graph *graph = simulation->graph;
+  const int64_t shape = ((target->vector_width * 2L + target->is_gpu) * 2 + target->has_fma) * 2 +
+                        target->single_precision;
+  int64_t units = target->compute_units;
+  if (graph->has_heap)
+    return FAIL(error, ERROR_UNSUPPORTED,
+                "the model has arrays that its cells share on one device, so it cannot span ranks");
+  if (!ranks_agree(ranks, shape, "kind of device, width of vectors or precision", error) ||
+      !ranks_agree(ranks, graph->recording.steps, "duration", error) ||
+      !ranks_agree(ranks, (int64_t)facts_digest(graph), "model", error) ||
+      !ranks_least(ranks, &units, error))
+    return false;
+  target->rank = ranks->own;
+  target->ranks = ranks->count;
+  target->own_units = MIN(target->compute_units, ranks->cores);
+  target->compute_units = target->learning_parts = (unsigned)units;
+  target->memory /= simulation->device_sharers;
+  return true;
+}
+
+bool session_choose(clsnn_simulation *simulation, Target *target, GError **error) {
+  if (!simulation->device && !pick_device(simulation, error))
+    return false;
+  *target = target_on(&simulation->options, simulation->device);
+  if (ranks_are_several(&simulation->ranks) && !join_targets(simulation, target, error))
+    return false;
+  if (!simulation->learning_parts)
+    simulation->learning_parts = target->learning_parts;
+  target->learning_parts = simulation->learning_parts;
+  return true;
+}
