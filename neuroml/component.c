@@ -1,9 +1,8 @@
 #include "neuroml/component.h"
 
 #include "lib/base/suggest.h"
+#include "neuroml/faults.h"
 #include "neuroml/formula.h"
-
-enum { DEEPEST_DEFINITION = 200 };
 
 /* Attributes that describe a component, and cannot change what it does. */
 static const char descriptive_attributes[] =
@@ -132,12 +131,19 @@ static bool add_child(Document *document, Component *component, ChildComponent c
   return true;
 }
 
+/* A network goes on without a part that has failed, so that its others are checked too. */
 static bool read_children(Document *document, Component *component, GError **error) {
-  FOR_EACH (const Node, node, component->node->children)
-    if (!node_is(node, "property") && !node_is(node, "Meta") &&
-        !add_child(document, component,
-                   (ChildComponent){resolve(document, node, component->type, error), NULL}, error))
+  bool ok = true;
+  FOR_EACH (const Node, node, component->node->children) {
+    GError *fault = NULL;
+    if (!node_is(node, "property") && !node_is(node, "Meta"))
+      add_child(document, component,
+                (ChildComponent){resolve(document, node, component->type, &fault), NULL}, &fault);
+    if (!type_is(component->type, "network"))
+      ok &= faults_note(document, NULL, fault, error);
+    else if (!faults_pass_over(document, node_get(node, "id"), fault, error))
       return false;
+  }
   /* A single child may also be given by reference: <cell morphology="id">. */
   FOR_EACH (const Node, slot, component->type->members) {
     const char *id = node_is(slot, "Child") ? node_get(component->node, node_get(slot, "name")) : 0;
@@ -149,7 +155,7 @@ static bool read_children(Document *document, Component *component, GError **err
   }
   if (component->base && component->children.count == 0)
     component->children = component->base->children;
-  return true;
+  return ok;
 }
 
 static bool read_component(Document *document, Component *component, const Type *parent,
@@ -162,8 +168,18 @@ static bool read_component(Document *document, Component *component, const Type 
                          ? component->base->type
                          : type_named(document, type_name_of(node, parent), node->at, error);
   component->type = type;
-  return type && check_attributes(document, component, error) &&
-         read_values(document, component, NULL, error) && read_children(document, component, error);
+  GError *fault = NULL;
+  if (!type)
+    return false;
+  if (check_attributes(document, component, &fault))
+    read_values(document, component, NULL, &fault);
+  const bool has_values = faults_note(document, NULL, fault, error);
+  return read_children(document, component, error) && has_values;
+}
+
+static const Component *unless_faulty(const Component *component, GError **error) {
+  return error_pass(error, component->fault ? g_error_copy(component->fault) : NULL) ? component
+                                                                                     : NULL;
 }
 
 static const Component *resolve(Document *document, const Node *node, const Type *parent,
@@ -172,15 +188,22 @@ static const Component *resolve(Document *document, const Node *node, const Type
   if (g_hash_table_lookup_extended(document->resolved, node, NULL, (void **)&component)) {
     if (!component)
       error_set(error, ERROR_MODEL, node->at, "<%s> is defined in terms of itself", node->tag);
-    return component;
+    return component ? unless_faulty(component, error) : NULL;
+  }
+  if (document->definition_depth >= DEEPEST_DEFINITION) {
+    error_set(error, ERROR_MODEL, node->at, "definitions are nested over %d deep",
+              DEEPEST_DEFINITION);
+    return NULL;
   }
   g_hash_table_insert(document->resolved, (void *)node, NULL);
   component = ARENA_NEW(document->arena, Component, 1);
   *component = (Component){.node = node, .id = node_get(node, "id")};
-  if (!read_component(document, component, parent, error))
-    return NULL;
+  document->definition_depth++;
+  if (!read_component(document, component, parent, &component->fault))
+    arena_own(document->arena, component->fault, (GDestroyNotify)g_error_free);
+  document->definition_depth--;
   g_hash_table_insert(document->resolved, (void *)node, component);
-  return component;
+  return unless_faulty(component, error);
 }
 
 const Component *component_of(Document *document, const Node *node, GError **error) {

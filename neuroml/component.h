@@ -11,6 +11,7 @@ struct Component {
   const Component *base; /* the component that it extends */
   const double *values;  /* by quantity: of parameters, properties and constants */
   List children;         /* ChildComponent */
+  GError *fault;         /* why it cannot be used, which each use is told again */
 };
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "neuroml/attach.h"
 #include "neuroml/biophysics.h"
 #include "neuroml/cable/split.h"
+#include "neuroml/faults.h"
 #include "neuroml/feeds/feeds.h"
 #include "neuroml/formula.h"
 #include "neuroml/rules.h"
@@ -20,27 +21,35 @@ static Position position_of(const RowTable *table, size_t row) {
   return (Position){table->at.file, table->rows[row].line};
 }
 
-static const uint32_t *read_cells(Graph *graph, const RowTable *table, bool is_post,
+/* A row that is at fault gets the first cell, so that the others are checked too. */
+static const uint32_t *read_cells(Document *document, const RowTable *table, bool is_post,
                                   const Population *population, GError **error) {
-  uint32_t *cells = graph_array(graph, table->count, sizeof *cells, "connections", error);
+  uint32_t *cells = graph_array(document->graph, table->count, sizeof *cells, "connections", error);
   for (size_t i = 0; cells && i < table->count; i++) {
     const uint32_t segment = is_post ? table->rows[i].post.segment : table->rows[i].pre.segment;
-    if (!row_end_position(table, &table->rows[i], is_post, population, &cells[i], error) ||
-        !(population->detailed ||
-          biophysics_has_segment(population->prototype->root->component, segment) ||
-          FAIL_MODEL(error, position_of(table, i), "the cells of '%s' have no segment %u",
-                     population->group->name, segment)))
+    GError *fault = NULL;
+    if (!row_end_position(table, &table->rows[i], is_post, population, &cells[i], &fault))
+      cells[i] = 0;
+    else if (!population->detailed &&
+             !biophysics_has_segment(population->prototype->root->component, segment))
+      error_set(&fault, ERROR_MODEL, position_of(table, i), "the cells of '%s' have no segment %u",
+                population->group->name, segment);
+    if (fault && !faults_pass_over(document, NULL, fault, error))
       return NULL;
   }
   return cells;
 }
 
-static bool read_delays(Graph *graph, const RowTable *table, Projection *projection,
+static bool read_delays(Document *document, const RowTable *table, Projection *projection,
                         GError **error) {
-  double *delays = graph_array(graph, table->count, sizeof *delays, "delays", error);
-  for (size_t i = 0; delays && i < table->count; i++)
+  double *delays = graph_array(document->graph, table->count, sizeof *delays, "delays", error);
+  for (size_t i = 0; delays && i < table->count; i++) {
+    GError *fault = NULL;
     if (!((delays[i] = table->rows[i].delay) >= 0))
-      return FAIL_MODEL(error, position_of(table, i), "the delay is negative");
+      error_set(&fault, ERROR_MODEL, position_of(table, i), "the delay is negative");
+    if (fault && !faults_pass_over(document, NULL, fault, error))
+      return false;
+  }
   return (projection->delays = delays) != NULL;
 }
 
@@ -102,7 +111,7 @@ static Attached *attach_end(Connector *connector, const Wiring *wiring, bool is_
   const Join *join = &wiring->join;
   const Place site = is_post ? join->to : join->from;
   g_assert(site.population);
-  const uint32_t *cells = read_cells(document->graph, table, is_post, site.population, error);
+  const uint32_t *cells = read_cells(document, table, is_post, site.population, error);
   Attached *attached =
       cells ? attach(&connector->attacher, is_post ? join->receiver : join->sender, site,
                      join->destination, cells, (uint32_t)table->count, table->at, error)
@@ -134,7 +143,7 @@ static const Instance *aim(Connector *connector, const Wiring *wiring, Projectio
   }
   Document *document = connector->document;
   projection->target = to.population->group;
-  projection->targets = read_cells(document->graph, wiring->table, true, to.population, error);
+  projection->targets = read_cells(document, wiring->table, true, to.population, error);
   bool ok = projection->targets &&
             assign(document, wiring, to.population->group, to.instance, projection->targets, error);
   return ok ? to.instance : NULL;
@@ -153,8 +162,9 @@ static bool connect_events(Connector *connector, const Wiring *wiring, GError **
   const Node *out =
       in ? type_require_port(join->from.instance->type, join->source_port, "out", table->at, error)
          : NULL;
-  if (!out || !read_delays(graph, table, &projection, error) ||
-      !(projection.sources = read_cells(graph, table, false, join->from.population, error)))
+  if (!out || !read_delays(connector->document, table, &projection, error) ||
+      !(projection.sources =
+            read_cells(connector->document, table, false, join->from.population, error)))
     return false;
   projection.source_port = prototype_port(join->from.instance, out);
   projection.target_port = prototype_port(target, in);
@@ -267,12 +277,18 @@ static bool connect_instance(Connector *connector, Instance *instance, GError **
   FOR_EACH (const Wiring, wiring, connector->pending)
     if (!connect_wiring(connector, wiring, error))
       return false;
-  FOR_EACH (Instance, child, instance->children)
-    if (!connect_instance(connector, child, error))
+  FOR_EACH (Instance, child, instance->children) {
+    GError *fault = NULL;
+    connect_instance(connector, child, &fault);
+    if (!faults_pass_over(connector->document, child->component->id, fault, error))
       return false;
-  FOR_EACH (RowTable, table, instance->component->node->row_tables)
-    if (!connect_table(connector, instance, table, error))
+  }
+  FOR_EACH (RowTable, table, instance->component->node->row_tables) {
+    GError *fault = NULL;
+    connect_table(connector, instance, table, &fault);
+    if (!faults_pass_over(connector->document, table->post.component, fault, error))
       return false;
+  }
   return true;
 }
 

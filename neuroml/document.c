@@ -2,6 +2,7 @@
 
 #include "lib/base/embedded.h"
 #include "lib/base/suggest.h"
+#include "neuroml/faults.h"
 #include "neuroml/hdf5_network.h"
 #include "neuroml/rows.h"
 
@@ -122,8 +123,10 @@ static Node *open_element(const Node *element, void *user, GError **error) {
 
 bool document_add_text(Document *document, const char *name, const char *text, GError **error) {
   Reading reading = {document, NULL};
-  if (!xml_read(name, text, open_element, &reading, error))
+  if (!xml_read(name, text, open_element, &reading, error)) {
+    faults_conclude(document, error);
     return false;
+  }
   FOR_EACH (const Node, node, reading.root->children) {
     bool is_type = node_is(node, "ComponentType");
     if (!check_repeat(is_type ? document->type_nodes : document->component_nodes, node,

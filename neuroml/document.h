@@ -5,6 +5,9 @@
 #include "lib/graph/settings.h"
 #include "neuroml/xml.h"
 
+/* Of types or components that extend or hold each other. */
+enum { DEEPEST_DEFINITION = 200 };
+
 typedef struct {
   Graph *graph;
   Arena *arena; /* the graph's */
@@ -35,6 +38,12 @@ typedef struct {
   GHashTable *files_read;
   List folders; /* char: of the files read */
   unsigned include_depth;
+  unsigned definition_depth; /* of the types or components that are being resolved */
+  uint32_t parts;            /* of the component that is being expanded */
+
+  List faults;     /* GError */
+  List failed_ids; /* char */
+  unsigned faults_noted;
 } Document;
 
 /* An empty document, which lives as long as the graph. `path` names it in messages. */

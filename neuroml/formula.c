@@ -5,7 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEEPEST_NESTING = 200, LONGEST_FORMULA = 100000 };
+enum {
+  DEEPEST_NESTING = 200,
+  LONGEST_FORMULA = 100000,
+  MOST_LEVELS = 5000,
+  MOST_OPERATIONS = 1000000
+};
 
 /* The functions that are not one operation. */
 enum { FUNCTION_STEP = OP_RESULT + 1, FUNCTION_FACTORIAL, FUNCTION_GAUSSIAN };
@@ -268,6 +273,10 @@ const Expr *formula_parse(Document *document, const char *text, bool is_conditio
   const Expr *formula = parse_logic(&parser);
   if (accept(&parser, "") && *parser.next)
     fail(&parser, "expected an operator");
+  if (formula->depth > MOST_LEVELS)
+    fail(&parser, "the expression has over 5,000 terms in a row");
+  if (formula->size > MOST_OPERATIONS)
+    fail(&parser, "min, max and H are nested too deeply; give the inner ones names");
   expect_type(&parser, formula, is_condition);
   return error_pass(error, parser.error) ? formula : NULL;
 }

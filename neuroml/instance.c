@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { DEEPEST_PART = 64, MOST_PARTS_IN_A_LIST = 10000 };
+enum { DEEPEST_PART = 64, MOST_PARTS_IN_A_LIST = 10000, MOST_PARTS = 50000 };
 
 Instance *instance_new(Document *document, const Component *component, Instance *parent,
                        const char *slot, bool in_list) {
@@ -198,6 +198,10 @@ bool instance_expand(Document *document, Instance *instance, GError **error) {
   if (depth > DEEPEST_PART)
     return FAIL_MODEL(error, node->at, "<%s> contains itself, or parts are nested over %d deep",
                       node->tag, DEEPEST_PART);
+  document->parts = instance->parent && !instance->parent->is_outer ? document->parts + 1 : 1;
+  if (document->parts > MOST_PARTS)
+    return FAIL_UNSUPPORTED(error, node->at, "<%s> lies in a component of over %d parts", node->tag,
+                            MOST_PARTS);
   if (node->row_tables.count > 0)
     return FAIL_UNSUPPORTED(error, node->at,
                             "<%s> lists cells or connections inside a component that has "

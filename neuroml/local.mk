@@ -14,6 +14,7 @@ libcore_la_SOURCES += \
 	neuroml/document.c neuroml/document.h \
 	neuroml/draft.c neuroml/draft.h \
 	neuroml/dynamics.c neuroml/dynamics.h \
+	neuroml/faults.c neuroml/faults.h \
 	neuroml/feeds/feeds.c neuroml/feeds/feeds.h \
 	neuroml/feeds/matrix.c \
 	neuroml/feeds/reader.h \

@@ -2,6 +2,7 @@
 
 #include "neuroml/cable/detailed.h"
 #include "neuroml/connect.h"
+#include "neuroml/faults.h"
 #include "neuroml/formula.h"
 #include "neuroml/variation.h"
 
@@ -164,7 +165,9 @@ static bool add_outer(Network *network, Instance *instance, GError **error) {
   FOR_EACH (const ChildComponent, child, component->children) {
     Instance *part = instance_new(network->document, child->component, instance,
                                   node_get(child->slot, "name"), node_is(child->slot, "Children"));
-    if (!add_outer(network, part, error))
+    GError *fault = NULL;
+    add_outer(network, part, &fault);
+    if (!faults_pass_over(network->document, child->component->id, fault, error))
       return false;
   }
   return true;

@@ -1,5 +1,7 @@
 #include "neuroml/outputs.h"
 
+#include "neuroml/faults.h"
+
 static const Node *role_of(const Component *component, const char *tag) {
   const Node *block = component->type->simulation;
   return block ? node_child(block, tag) : NULL;
@@ -89,9 +91,12 @@ static bool read_component(Probes *probes, const Component *component, TextFile 
     return false;
   if (record && !add_column(probes, component, record, file, error))
     return false;
-  FOR_EACH (const ChildComponent, child, component->children)
-    if (!read_component(probes, child->component, file, error))
+  FOR_EACH (const ChildComponent, child, component->children) {
+    GError *fault = NULL;
+    read_component(probes, child->component, file, &fault);
+    if (!faults_pass_over(probes->document, NULL, fault, error))
       return false;
+  }
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "neuroml/rows.h"
 
+#include "neuroml/faults.h"
 #include "neuroml/units.h"
 
 #include <math.h>
@@ -266,9 +267,11 @@ bool rows_take(Document *document, const Node *element, Node **inside, GError **
     const RowFormat *format = &formats[i];
     if ((!format->parent || node_is(element->parent, format->parent)) &&
         has_standard_tag(element, format)) {
-      read_row(document, element, format, error);
-      if (format->kind == ROWS_INSTANCES)
+      GError *fault = NULL;
+      read_row(document, element, format, &fault);
+      if (!fault && format->kind == ROWS_INSTANCES)
         (*inside = &document->open_instance)->parent = element->parent;
+      faults_pass_over(document, NULL, fault, error);
       return true;
     }
   }

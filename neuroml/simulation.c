@@ -1,5 +1,6 @@
 #include "neuroml/simulation.h"
 
+#include "neuroml/faults.h"
 #include "neuroml/jlems_clock.h"
 #include "neuroml/network.h"
 #include "neuroml/outputs.h"
@@ -31,12 +32,13 @@ static bool find_only(Document *document, bool (*wanted)(const Type *), const ch
                       const Component **found, GError **error) {
   bool main_has_one = false;
   FOR_EACH (const Node, node, document->components) {
-    const Component *component = component_of(document, node, error);
-    main_has_one |= wanted(component->type) && is_in_main_file(document, component);
+    const Component *component = component_of(document, node, NULL);
+    main_has_one |= component && wanted(component->type) && is_in_main_file(document, component);
   }
   FOR_EACH (const Node, node, document->components) {
-    const Component *component = component_of(document, node, error);
-    if (!wanted(component->type) || (main_has_one && !is_in_main_file(document, component)))
+    const Component *component = component_of(document, node, NULL);
+    if (!component || !wanted(component->type) ||
+        (main_has_one && !is_in_main_file(document, component)))
       continue;
     if (*found)
       return FAIL_MODEL(error, node->at,
@@ -106,8 +108,9 @@ static bool find_run(Document *document, Run *run, GError **error) {
     return read_simulation(document, run, error);
   if (!find_only(document, is_network, "network", &run->target, error))
     return false;
-  if (!run->target)
-    return FAIL_MODEL(error, ((Position){document->path, 0}),
+  if (!run->target) /* perhaps for its faults */
+    return document->faults.count == 0 &&
+           FAIL_MODEL(error, ((Position){document->path, 0}),
                       "there is no <network> or <Simulation> to run");
   run->at = run->target->node->at;
   return read_recommended(document, run->target, "recommended_duration_ms", &run->duration,
@@ -203,15 +206,32 @@ static bool add_recordings(Document *document, const Run *run, Instance *root, G
   return true;
 }
 
-bool neuroml_build(Document *document, GError **error) {
-  FOR_EACH (const Node, node, document->components)
-    if (!component_of(document, node, error))
+static bool resolve_components(Document *document, GError **error) {
+  FOR_EACH (const Node, node, document->components) {
+    GError *fault = NULL;
+    component_of(document, node, &fault);
+    if (!faults_pass_over(document, NULL, fault, error))
       return false;
+  }
+  return true;
+}
+
+/* With a faulty clock, the network is checked with the default one. */
+static bool set_up(Document *document, Run *run, GError **error) {
+  GError *fault = NULL;
+  if (!set_clock(document, run, &fault))
+    document->graph->recording = (Recording){.dt = default_dt, .interval = 1, .variants = 1};
+  return faults_pass_over(document, NULL, fault, error) && set_method(document, run, error) &&
+         set_seed(document, run, error);
+}
+
+bool neuroml_build(Document *document, GError **error) {
   Run run = {.duration = default_duration, .dt = default_dt};
-  if (!find_run(document, &run, error) || !set_clock(document, &run, error) ||
-      !set_method(document, &run, error) || !set_seed(document, &run, error) ||
-      !(document->root = network_build(document, run.target, error)) ||
-      !add_recordings(document, &run, document->root, error))
+  const bool ok = resolve_components(document, error) && find_run(document, &run, error) &&
+                  set_up(document, &run, error) &&
+                  (document->root = network_build(document, run.target, error)) &&
+                  add_recordings(document, &run, document->root, error);
+  if (!faults_conclude(document, error) || !ok)
     return false;
   if (document->method == METHOD_EULER)
     jlems_clock_apply(document->graph);

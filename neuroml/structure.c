@@ -2,11 +2,14 @@
 
 #include "neuroml/formula.h"
 
+enum { MOST_ROUNDS = 1000000000 };
+
 typedef struct Binding Binding;
 struct Binding {
   const char *name;
   Place place;
   const Binding *outer;
+  double rounds; /* of all the loops that it lies in */
 };
 
 typedef struct {
@@ -72,6 +75,12 @@ static bool run_for_each(Builder *builder, const Node *element, const Binding *o
     return false;
   Population *population = holder.instance->population;
   uint32_t count = population ? population->group->count : holder.instance->children.count;
+  binding.rounds = count * (outer ? outer->rounds : 1);
+  if (binding.rounds > MOST_ROUNDS)
+    return FAIL_UNSUPPORTED(
+        error, builder->base->component->node->at,
+        "<ForEach> would make %.0f connections, over %d; a <ruleProjection> can", binding.rounds,
+        MOST_ROUNDS);
   for (uint32_t i = 0; i < count; i++) {
     binding.place =
         population ? place_of_cell(population, i) : place_of(holder.instance->children.items[i]);
@@ -138,7 +147,8 @@ static bool run(Builder *builder, const Node *parent, unsigned first, const Bind
   for (unsigned i = first; i < parent->children.count; i++) {
     const Node *element = parent->children.items[i];
     if (node_is(element, "With")) {
-      Binding binding = {node_require(element, "as", error), .outer = bindings};
+      Binding binding = {node_require(element, "as", error), .outer = bindings,
+                         bindings ? bindings->rounds : 1};
       return binding.name && locate_with(builder, element, &binding.place, error) &&
              run(builder, parent, i + 1, &binding, error);
     }

@@ -195,6 +195,12 @@ const Type *type_named(Document *document, const char *name, Position at, GError
   type->is_standard = is_built_in(node);
   type->quantities_by_name = arena_dictionary(document->arena);
   g_hash_table_insert(document->types, (void *)type->name, type);
-  type->is_resolved = resolve(document, type, node, error);
+  type->is_resolved =
+      (++document->definition_depth < DEEPEST_DEFINITION ||
+       FAIL_MODEL(error, at, "definitions are nested over %d deep", DEEPEST_DEFINITION)) &&
+      resolve(document, type, node, error);
+  document->definition_depth--;
+  if (!type->is_resolved) /* so that its next use finds the same fault */
+    g_hash_table_remove(document->types, type->name);
   return type->is_resolved ? type : NULL;
 }

@@ -185,3 +185,30 @@ def test_bad_record_patterns(clsnn_run, tmp_path, pattern, cause):
 def test_slips_of_published_models_get_a_note(clsnn_run, tmp_path, old, new, note):
     (tmp_path / "model.xml").write_text(MODEL.replace(old, new))
     assert note in clsnn_run("model.xml", "--check").stderr
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [(' tau="10ms"', ' tua="10ms"'), ('"1nS"', '"1mV"'), ('delay="1ms"', 'delay="soon"')],
+        [('"../cells[1]"', '"../cells[2]"'), ('step="0.1ms"', 'step="0ms"'), ("[0]/v", "[0]/w")],
+        [('"neuron" size', '"neurone" size'), ("</network>", "<populaton/></network>")],
+        [('"rest - v"', '"rest - tau"'), ("expOneSynapse", "expOneSinapse")],
+    ],
+)
+def test_faults_are_listed_together_without_their_consequences(clsnn_run, tmp_path, changes):
+    model = MODEL
+    for old, new in changes:
+        model = model.replace(old, new)
+    (tmp_path / "model.xml").write_text(model)
+    messages = clsnn_run("model.xml", "--check", check=False).stderr.splitlines()
+    lines = [MODEL.partition(old)[0].count("\n") + 1 for old, _ in changes]
+    assert sorted(int(message.split(":")[1]) for message in messages) == sorted(lines), messages
+
+
+def test_a_list_of_faults_ends_at_twenty(clsnn_run, tmp_path):
+    row = MODEL.splitlines(keepends=True)[28].replace('"1ms"', '"-1ms"')
+    (tmp_path / "model.xml").write_text(MODEL.replace("</projection>", row * 50 + "</projection>"))
+    *messages, last = clsnn_run("model.xml", "--check", check=False).stderr.splitlines()
+    assert len(messages) == 20 and all("negative" in message for message in messages)
+    assert "more" in last

@@ -44,7 +44,10 @@ const Expr *expr_intern(ExprPool *pool, Expr shape) {
   const Expr *known = g_hash_table_lookup(pool->known, &shape);
   if (known)
     return known;
+  shape.depth = shape.size = 1;
   for (int i = 0; i < 3 && shape.operand[i]; i++) {
+    shape.depth = MAX(shape.depth, shape.operand[i]->depth + 1);
+    shape.size = MIN(shape.size + shape.operand[i]->size, 1U << 30);
     shape.level = MAX(shape.level, shape.operand[i]->level);
     if (shape.op < OP_SUM) /* a loop's results lie outside it */
       shape.scope = MAX(shape.scope, shape.operand[i]->scope);

@@ -81,8 +81,9 @@ struct Expr {
   double value;
   const Expr *operand[3]; /* NULL where unused */
   Level level;
-  unsigned scope; /* the innermost loop whose variables it reads; 0 for none */
-  unsigned id;    /* counts up from 0 within the pool; operands come first */
+  unsigned scope;       /* the innermost loop whose variables it reads; 0 for none */
+  unsigned id;          /* counts up from 0 within the pool; operands come first */
+  uint32_t depth, size; /* its levels; and its operations if it were written out, up to 2^30 */
   bool is_integer;
 };
 
