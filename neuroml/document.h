@@ -27,7 +27,7 @@ typedef struct {
   List populations; /* Population, as the network is built */
 
   GHashTable *types;    /* Type, by name, once it is used */
-  GHashTable *resolved; /* Component, by its Node */
+  GHashTable *resolved; /* a component or a unit, by its Node */
   GHashTable *row_tables;
   uint32_t rows_split; /* so far */
   Node open_instance;  /* stands for the <instance> that is being read */

@@ -6,6 +6,20 @@
 
 enum { DEEPEST_PART = 64, MOST_PARTS_IN_A_LIST = 10000, MOST_PARTS = 50000 };
 
+static void enter(GHashTable *directory, const char *name, Instance *child) {
+  if (name && !g_hash_table_contains(directory, name))
+    g_hash_table_insert(directory, (void *)name, child);
+}
+
+static void add_to_directory(Arena *arena, Instance *parent, Instance *child) {
+  if (!parent->directory)
+    parent->directory = arena_dictionary(arena);
+  enter(parent->directory,
+        child->in_list ? arena_printf(arena, "%s[%u]", child->slot, child->index) : child->slot,
+        child);
+  enter(parent->directory, child->component->id, child);
+}
+
 Instance *instance_new(Document *document, const Component *component, Instance *parent,
                        const char *slot, bool in_list) {
   Instance *instance = ARENA_NEW(document->arena, Instance, 1);
@@ -19,13 +33,28 @@ Instance *instance_new(Document *document, const Component *component, Instance 
       instance->index = sibling->index + 1;
   }
   list_add(document->arena, &parent->children, instance);
+  if (parent->is_outer)
+    add_to_directory(document->arena, parent, instance);
   return instance;
 }
 
 static Instance *child_named(const Instance *instance, const char *name) {
+  if (instance->directory)
+    return g_hash_table_lookup(instance->directory, name);
   FOR_EACH (Instance, child, instance->children)
     if ((!child->in_list && g_str_equal(child->slot, name)) ||
         g_strcmp0(child->component->id, name) == 0)
+      return child;
+  return NULL;
+}
+
+Instance *instance_listed(const Instance *instance, const char *slot, uint32_t index) {
+  if (instance->directory) {
+    g_autofree char *name = g_strdup_printf("%s[%u]", slot, index);
+    return g_hash_table_lookup(instance->directory, name);
+  }
+  FOR_EACH (Instance, child, instance->children)
+    if (child->in_list && child->index == index && g_str_equal(child->slot, slot))
       return child;
   return NULL;
 }

@@ -20,6 +20,7 @@ struct Instance {
 
   /* Above the cells. */
   bool is_outer;
+  GHashTable *directory;  /* its children, which may be many, by name and by "slot[index]" */
   Population *population; /* the cells that it holds, or that it is the only one of */
   Population *scenery;    /* its own variables, once one is recorded */
 
@@ -40,6 +41,9 @@ bool instance_expand(Document *document, Instance *instance, GError **error);
 
 /* The child with this slot or id, or the target of the Link of this name; else NULL. */
 Instance *instance_child(const Instance *instance, const char *name);
+
+/* The child at this place in one of its lists, or NULL. */
+Instance *instance_listed(const Instance *instance, const char *slot, uint32_t index);
 
 /* Whether it, or a part below it, has this element directly within its Dynamics. */
 bool instance_has_dynamics(const Instance *instance, const char *tag);

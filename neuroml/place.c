@@ -109,13 +109,10 @@ static bool step_to_segment(Place *place, uint32_t segment) {
 }
 
 static bool step_to_listed(Place *place, const char *slot, uint32_t index) {
-  FOR_EACH (Instance, child, place->instance->children) {
-    if (child->in_list && child->index == index && g_str_equal(child->slot, slot)) {
-      place->instance = child;
-      return true;
-    }
-  }
-  return false;
+  Instance *child = instance_listed(place->instance, slot, index);
+  if (child)
+    place->instance = child;
+  return child != NULL;
 }
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "lib/base/suggest.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static double number_attribute(const Node *node, const char *name, double absent) {
@@ -45,11 +46,26 @@ const char *dimension_name(const Document *document, Dimension dimension) {
   return arena_own(document->arena, dimension_unit(dimension), g_free);
 }
 
-/* Dividing by an exact power of ten rounds better than multiplying by an inexact one. */
-static double to_si(double number, const Node *unit) {
-  double power = number_attribute(unit, "power", 0);
-  number = (number + number_attribute(unit, "offset", 0)) * number_attribute(unit, "scale", 1);
-  return power < 0 ? number / pow(10, -power) : number * pow(10, power);
+typedef struct {
+  Measure measure;
+  double offset, scale;
+  double multiplier, divisor; /* an exact power of ten rounds better than its inverse */
+} Unit;
+
+static const Unit *unit_of(const Document *document, const Node *node, GError **error) {
+  const Unit *known = g_hash_table_lookup(document->resolved, node);
+  if (known)
+    return known;
+  const double power = number_attribute(node, "power", 0);
+  Unit unit = {.offset = number_attribute(node, "offset", 0),
+               number_attribute(node, "scale", 1),
+               pow(10, MAX(power, 0)),
+               pow(10, MAX(-power, 0))};
+  if (!measure_named(document, node_get(node, "dimension"), node->at, &unit.measure, error))
+    return NULL;
+  Unit *kept = arena_copy(document->arena, &unit, sizeof unit);
+  g_hash_table_insert(document->resolved, (void *)node, kept);
+  return kept;
 }
 
 bool quantity_parse(const Document *document, const char *text, Measure expected, const char *what,
@@ -65,26 +81,28 @@ bool quantity_parse(const Document *document, const char *text, Measure expected
     return FAIL_MODEL(error, at, "%s is '%s', which needs a unit of %s", what, text,
                       dimension_name(document, expected.dimension));
   }
-  const Node *unit = g_hash_table_lookup(document->units, symbol);
-  if (!unit) {
+  const Node *node = g_hash_table_lookup(document->units, symbol);
+  if (!node) {
     Suggestion near = {.wanted = symbol};
     suggest_keys(&near, document->units);
     return FAIL_MODEL(error, at, "%s has the unknown unit '%s'%s", what, symbol, near.hint);
   }
-  Measure given;
-  if (!measure_named(document, node_get(unit, "dimension"), unit->at, &given, error))
+  const Unit *unit = unit_of(document, node, error);
+  if (!unit)
     return false;
+  const Measure given = unit->measure;
   if (!expected.any && !dimension_equal(given.dimension, expected.dimension))
     return FAIL_MODEL(error, at, "%s is '%s', which has the dimension %s, not %s", what, text,
                       dimension_name(document, given.dimension),
                       dimension_name(document, expected.dimension));
-  *value = to_si(*value, unit);
+  *value = (*value + unit->offset) * unit->scale * unit->multiplier / unit->divisor;
   return true;
 }
 
 bool count_parse(const char *text, const char *what, Position at, uint32_t *count, GError **error) {
   char *end = NULL;
-  double value = g_ascii_strtod(text, &end);
+  const bool is_plain = !text[strspn(text, "0123456789")];
+  const double value = is_plain ? (double)strtoull(text, &end, 10) : g_ascii_strtod(text, &end);
   if (end == text || *end || !(value >= 0 && value < UINT32_MAX) || value != floor(value))
     return FAIL_MODEL(error, at, "%s is '%s', which is not a whole number from 0 to %u", what, text,
                       UINT32_MAX - 1);

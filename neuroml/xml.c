@@ -9,9 +9,14 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Most names differ at once, and a long list of connections compares many. */
+static bool same_name(const char *a, const char *b) {
+  return *a == *b && strcmp(a, b) == 0;
+}
+
 const char *node_get(const Node *node, const char *name) {
   for (unsigned i = 0; i < node->attribute_count; i++)
-    if (strcmp(node->attributes[i].name, name) == 0)
+    if (same_name(node->attributes[i].name, name))
       return node->attributes[i].value;
   return NULL;
 }
@@ -24,7 +29,7 @@ const char *node_require(const Node *node, const char *name, GError **error) {
 }
 
 bool node_is(const Node *node, const char *tag) {
-  return node && strcmp(node->tag, tag) == 0;
+  return node && same_name(node->tag, tag);
 }
 
 const Node *node_child(const Node *node, const char *tag) {
