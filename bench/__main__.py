@@ -12,8 +12,9 @@ import sys
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from . import command, corpus, dendrites, genn, machine, networks, scaling, variants
+from . import command, corpus, dendrites, families, genn, machine, networks, scaling, variants
 from .detailed import MODELS
+from .family_tasks import TASKS
 from .process import RunError
 from .settings import BUILD, ROOT, Settings
 from .simulators import PEERS
@@ -22,6 +23,7 @@ from .workloads import WORKLOADS
 SUITES = {
     "networks": networks.compare,
     "dendrites": dendrites.compare,
+    "families": families.compare,
     "corpus": corpus.compare,
     "command": command.compare,
     "scaling": scaling.compare,
@@ -100,6 +102,8 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("dendrites").add_argument
     add("--models", nargs="+", choices=MODELS, help="(the last on a GPU, else the others)")
     add("--length-factor", type=seconds, default=1, metavar="X", help="scales the model time (1)")
+    add = parser.add_argument_group("families").add_argument
+    add("--tasks", nargs="+", choices=TASKS, default=list(TASKS), help="(all)")
     add = parser.add_argument_group("corpus").add_argument
     add("--cases", nargs="+", default=["*"], metavar="ID", help="ids, with wildcards (all)")
     add("--multicompartment", action="store_true", help="those cases, in place of the others")

@@ -27,6 +27,7 @@ class Settings:
     sizes: list[int] | None
     models: list[str] | None
     length_factor: float
+    tasks: list[str]
     cases: list[str]
     multicompartment: bool
     limit: float

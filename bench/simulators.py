@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from .process import Command, MissingError, RunError
@@ -123,6 +124,15 @@ def genn_on_clsnn(settings: Settings) -> Command:
     return command.extended(settings.device)
 
 
+def families_on_clsnn(settings: Settings) -> Command:
+    return _with_package(settings.python, "families.on_clsnn", settings)
+
+
+def _array_library(name: str, settings: Settings) -> Simulator:
+    version, _ = _package(settings.python, name)
+    return Simulator(f"{name} {version}", _script(settings.python, f"families.on_{name}"))
+
+
 def _jaxley(settings: Settings) -> Simulator:
     version, _ = _package(settings.jaxley_python, "jaxley")
     return Simulator(f"Jaxley {version}", squid("jaxley", settings))
@@ -153,6 +163,8 @@ _FINDERS: Mapping[str, Callable[[Settings], Simulator]] = {
     "arbor_cuda": _arbor_cuda,
     "eden": _eden,
     "jaxley": _jaxley,
+    "numpy": partial(_array_library, "numpy"),
+    "torch": partial(_array_library, "torch"),
 }
 PEERS = [name for name in _FINDERS if name != "clsnn"]
 

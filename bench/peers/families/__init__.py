@@ -1,0 +1,1 @@
+"""The models of bench/models/families, each in clsnn, NumPy and PyTorch."""
