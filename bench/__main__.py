@@ -12,7 +12,18 @@ import sys
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 
-from . import command, corpus, dendrites, families, genn, machine, networks, scaling, variants
+from . import (
+    command,
+    corpus,
+    dendrites,
+    families,
+    genn,
+    machine,
+    networks,
+    ranks,
+    scaling,
+    variants,
+)
 from .detailed import MODELS
 from .family_tasks import TASKS
 from .process import RunError
@@ -27,6 +38,7 @@ SUITES = {
     "corpus": corpus.compare,
     "command": command.compare,
     "scaling": scaling.compare,
+    "ranks": ranks.compare,
     "variants": variants.compare,
     "genn": genn.compare,
 }
@@ -99,6 +111,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--whole", choices=WORKLOADS, default="microcircuit", metavar="NAME", help="(microcircuit)")
     add = parser.add_argument_group("scaling").add_argument
     add("--sizes", nargs="+", type=positive, metavar="CELLS", help="(10,000 to 1 or 10 million)")
+    add = parser.add_argument_group("ranks, with --model-seconds and --repeats").add_argument
+    add("--ranks", nargs="+", type=positive, default=[2, 4, 8], metavar="N", help="(2 4 8)")
+    add("--spread", nargs="+", choices=ranks.MODELS, default=ranks.MODELS[:2], help="(the first 2)")
     add = parser.add_argument_group("dendrites").add_argument
     add("--models", nargs="+", choices=MODELS, help="(the last on a GPU, else the others)")
     add("--length-factor", type=seconds, default=1, metavar="X", help="scales the model time (1)")

@@ -25,6 +25,8 @@ class Settings:
     threads: list[int]
     whole: str
     sizes: list[int] | None
+    ranks: list[int]
+    spread: list[str]
     models: list[str] | None
     length_factor: float
     tasks: list[str]

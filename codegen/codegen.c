@@ -23,7 +23,9 @@ static bool plan_steps(Plan *plan, Graph *graph, GError **error) {
 
 /* Who does it, and how events travel. */
 static bool plan_device(Plan *plan, GError **error) {
-  plan->program->relays = plan->target.ranks > 1 && (plan->has_events || plan->has_peers);
+  plan->program->relays =
+      plan->target.ranks > 1 && (plan->has_events || plan->has_peers || plan->graph->is_lockstep);
+  plan_channel_shares(plan);
   if (plan->former)
     handover_partition(plan);
   else {

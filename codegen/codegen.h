@@ -25,7 +25,8 @@ typedef struct {
 /* Writes the synapses of the program's supplies as they are at time 0, a piece at a time. */
 bool codegen_fill_heap(const Plan *plan, const HeapAccess *heap, GError **error);
 
-/* Fills the arrays of a matrix's `listed`, as things are after `step`. */
+/* Fills the arrays of a matrix's `listed`, as things are after `step`. Weights on other ranks are
+ * 0. */
 bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *heap, uint32_t step,
                          GError **error);
 

@@ -221,13 +221,14 @@ typedef struct {
   uint results, result_pitch; /* among the reals: by pass and by target */
   uint constants;             /* among the reals; for clusters, a TileHead among the words */
   uint sources, targets;
-  uint column_size;         /* the targets that share their partners, or a cluster */
-  uint strips, strips_each; /* in all, and in a column */
-  uint degree;              /* the length of a list of partners; for integers, the chunks */
-  uint first, end, period;  /* a reel or rewiring acts in the steps after `first`, up to `end` */
-  uint rows;                /* of a strip, or of a dataset */
-  uint depth, pitch;        /* the rows that a reel holds; the length of one, or of a past read */
-  uint reads[MOST_READS];   /* where each is published */
+  uint column_size;          /* the targets that share their partners, or a cluster */
+  uint strips, strips_each;  /* in all, and in a column */
+  uint degree;               /* the length of a list of partners; for integers, the chunks */
+  uint first, end, period;   /* a reel or rewiring acts in the steps after `first`, up to `end` */
+  uint rows;                 /* of a strip, or of a dataset */
+  uint depth, pitch;         /* the rows that a reel holds; the length of one, or of a past read */
+  uint first_own, own_count; /* this rank's pieces: strips, clusters, or the targets of integers */
+  uint reads[MOST_READS];    /* where each is published */
 } Conduit;
 
 /* Wiring on the device. */

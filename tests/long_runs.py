@@ -27,6 +27,7 @@ from morphologies import (
     squid,
     step_current,
 )
+from test_continuous import REWIRING, Model, learning_model, mapped
 from test_plasticity import NETWORKS
 from test_schedules import MODELS
 
@@ -56,6 +57,25 @@ def detailed(cells=40):
         placed("step", "cs", *[(i, 0, 0.5) for i in range(0, cells, 3)]),
     ]
     return lems(parts + network(*links, c=cells), 1000)
+
+
+def continuous(folder):
+    """The file and flags of a model with every kind of continuous input, a matrix that is rewired,
+    and sums over groups."""
+    model, rng = Model(folder), np.random.default_rng(7)
+    model.types.append(mapped("unit", "a b c d", y="a + b + c + d"))
+    model.types.append(mapped("rival", "a b c", y="tanh(a + b + c) / (1 + groupSum(y * y))"))
+    learning_model(model, rng, REWIRING)
+    model.cells("grid", "rival", 1200, model.array("y", rng.normal(size=1200)), groupSize=12)
+    blur = {"width": 30, "weights": "0.1 0.3 -0.2; 0.5 1 0.2; -0.4 0.1 0.3", "boundary": "wrap"}
+    model.add("stencilProjection", **ends("grid", "grid"), from_="y", to="a", **blur)
+    path = {**ends("targets", "grid"), "from_": "y"}
+    sparse = element("fixedInDegree", number=4)
+    model.add("matrixProjection", sparse, id="sparse", to="b", weight=0.3, **path)
+    counts = model.array("weight", rng.integers(-1, 2, (1200, 315)) * (rng.random(315) < 0.01))
+    model.add("integerProjection", counts, to="c", bits=2, **path)
+    model.load(40)
+    return folder / "model.xml", *recording("targets[*]/y", "grid[*]/y"), "--record-weights", "*"
 
 
 # Other tests compile most of these kernels too.
@@ -89,7 +109,8 @@ def joined(*parts):
     spikes = {cell: sum((part.spikes[cell] for part in parts), []) for cell in first.spikes}
     connections = {name: dict(table) for name, table in last.connections.items()}
     for name, table in connections.items():
-        table["series"] = np.concatenate([part.connections[name]["series"] for part in parts])
+        if "series" in table:
+            table["series"] = np.concatenate([part.connections[name]["series"] for part in parts])
     return Results(traces, spikes, connections, {})
 
 

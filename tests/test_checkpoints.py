@@ -131,7 +131,7 @@ def test_the_output_holds_the_time_since_the_checkpoint(run_points, checkpoint, 
         (('size="21"', 'size="22"'), (), "the size of 'sources' is 21 there, and 22 here"),
         (("<iafRefCell", "<iafCell"), (), "it differs in the dynamics of 'cs'"),
         (('delay="2.9ms"', 'delay="2.8ms"'), (), "it differs in the wiring of 'e'"),
-        ((), recording("cs[3]/*/g"), "recorded or set other synapses: 'excitatory' is merged"),
+        ((), recording("cs[3]/*/g"), "in another form: 'excitatory' is merged"),
         ((), lasting(500), "the checkpoint is at 0.05 s"),
     ],
 )

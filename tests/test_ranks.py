@@ -12,7 +12,7 @@ import h5py
 import pacemakers
 import pytest
 from conftest import PROGRAM, ROOT
-from long_runs import CASES, STEPS, joined, lasting, started, unbroken, wait_until
+from long_runs import CASES, STEPS, continuous, joined, lasting, started, unbroken, wait_until
 from modelling import (
     GPU_SHAPE,
     Results,
@@ -216,3 +216,74 @@ def test_python_takes_a_communicator_from_mpi4py(tmp_path):
     result = outcome(command, tmp_path, env=environment)
     assert result.returncode == 0, result.stderr
     assert sorted(re.findall(r"(\d): .*absent\.xml", result.stdout)) == ["0", "1"]
+
+
+@pytest.mark.parametrize("tuning", ["owners=2", pytest.param(GPU_SHAPE, marks=pytest.mark.slow)])
+def test_continuous_inputs_span_ranks_and_resume(simulate, spread, tmp_path, tuning):
+    """The cuts fall at a rewiring and between two. Some ranks have none of the sources."""
+    model, *flags = *continuous(tmp_path), "--tuning", tuning
+    expected = simulate(model, *flags)
+    assert expected.table("grid", "y")[-1].std() > 0.01
+    parts, state = [], ["--checkpoint", "state.h5"]
+    for count, step in (2, 8), (1, 11), (3, 21), (4, 40):
+        parts.append(spread(count, model.read_text(), *flags, *state, *lasting(step)))
+        state = ["--checkpoint", "state.h5", "--resume", "state.h5"]
+    assert_same(joined(*parts), expected)
+
+
+# Three networks of their own: one with mpirun and a bridge, and one for each of two hosts.
+NAMESPACES = "unshare", "--user", "--map-root-user", "--net", "--mount"
+NETWORK = """set -e
+mount -t tmpfs none /run
+ip link set lo up
+ip link add switch type bridge
+ip address add 10.77.0.1/24 dev switch
+ip link set switch up
+for n in 2 3; do
+  ip netns add 10.77.0.$n
+  ip link add port$n type veth peer name eth0 netns 10.77.0.$n
+  ip link set port$n master switch up
+  ip -n 10.77.0.$n address add 10.77.0.$n/24 dev eth0
+  ip -n 10.77.0.$n link set eth0 up
+  ip -n 10.77.0.$n link set lo up
+done
+exec "$@"
+"""
+IN_PLACE_OF_SSH = """#!/bin/sh
+host=$1
+shift
+exec ip netns exec "$host" unshare --uts sh -c "hostname host${host##*.}; $*"
+"""
+
+
+@pytest.fixture
+def across_networks(tmp_path):
+    """Gives the command for two ranks that can reach each other only by TCP over a bridge."""
+    setup = *NAMESPACES, "sh", "-c", NETWORK, "sh"
+    if refusal := outcome([*setup, "true"], tmp_path).stderr:
+        pytest.skip(f"network namespaces cannot be made here: {refusal}")
+    agent = tmp_path / "agent"
+    agent.write_text(IN_PLACE_OF_SSH)
+    agent.chmod(0o755)
+    (tmp_path / "model.xml").write_text(POINTS)
+    hosts = "--mca", "plm_rsh_agent", agent, "--host", "10.77.0.2,10.77.0.3", "--bind-to", "none"
+    ranks = "-x", "XDG_CACHE_HOME", "--mca", "btl", "self,tcp", "-n", 2, "sh", *NOTING
+    return *setup, *MPIRUN, *hosts, *ranks, "model.xml", *CASES["points"][1:]
+
+
+def test_a_run_spans_network_namespaces(simulate, across_networks, tmp_path):
+    result = outcome([*across_networks, *lasting(STEPS)], tmp_path)
+    assert result.returncode == 0 and "2 ranks" in result.stdout, result.stderr
+    assert_same(Results.read(tmp_path / "model.nwb"), unbroken(simulate, "points"))
+
+
+def test_a_killed_rank_ends_the_job_in_the_other_namespace(across_networks, tmp_path):
+    flags = *ENDLESS, "--checkpoint", "state.h5", "--checkpoint-interval", "50ms"
+    with started([*across_networks, *flags], tmp_path) as job:
+        wait_until((tmp_path / "state.h5").exists)
+        first, second = (rank_process(tmp_path, rank) for rank in range(2))
+        assert len({os.readlink(f"/proc/{each}/ns/net") for each in (job.pid, first, second)}) == 3
+        os.kill(second, signal.SIGKILL)
+        assert job.wait(60) != 0
+    wait_until(lambda: not Path(f"/proc/{first}/exe").exists())
+    assert not (tmp_path / "model.nwb").exists()

@@ -6,13 +6,21 @@
 
 static const char SPIKES[] = "spikes";
 
+/* A region of the heap, as it is. */
+typedef struct {
+  PlainColumn plain;
+  unsigned region;
+  uint64_t size; /* of this rank's part, in bytes */
+} Stock;
+
 /* What both ways need. */
 typedef struct {
   clsnn_simulation *simulation;
   Arena *arena;
   List columns;
   PlainColumn *spikes;
-  PlainColumn *regions; /* of the heap */
+  List stocks;
+  bool is_saving;
 } Transfer;
 
 static bool is_changing(const Program *program, unsigned buffer) {
@@ -37,43 +45,59 @@ static void drop_buffers(Program *program) {
       g_clear_pointer(&program->buffers[i].data, g_free);
 }
 
-static PlainColumn plain_column(const char *name, const char *meaning, uint64_t rows,
-                                uint32_t width, Word *words) {
-  return (PlainColumn){{name, meaning, false, rows, width, 1, .move = plain_column_move}, words};
-}
-
-static unsigned region_count(const clsnn_simulation *simulation) {
-  return simulation->heap ? simulation->heap->regions->len : 0;
-}
-
-static bool move_regions(const Transfer *transfer, bool to_device, GError **error) {
-  for (unsigned i = 0; i < region_count(transfer->simulation); i++) {
-    const PlainColumn *region = &transfer->regions[i];
-    if (!heap_move(transfer->simulation->heap, i,
-                   (Contents){region->words, region->column.rows * sizeof(Word)}, to_device, error))
+static bool move_stocks(const Transfer *transfer, bool to_device, GError **error) {
+  FOR_EACH (const Stock, stock, transfer->stocks)
+    if (!heap_move(transfer->simulation->heap, stock->region,
+                   (Contents){stock->plain.words, stock->size}, to_device, error))
       return false;
-  }
   return true;
 }
 
-static bool add_regions(Transfer *transfer, GError **error) {
+static uint64_t words_in(uint64_t bytes) {
+  return (bytes + sizeof(Word) - 1) / sizeof(Word);
+}
+
+/* Of a region that all ranks hold alike, only the first gives its words. */
+static bool add_stock(Transfer *transfer, unsigned number, unsigned region, const char *name,
+                      GError **error) {
   Arena *arena = transfer->arena;
-  transfer->regions = ARENA_NEW(arena, PlainColumn, region_count(transfer->simulation));
-  for (unsigned i = 0; i < region_count(transfer->simulation); i++) {
-    const uint64_t rows = (heap_region_size(transfer->simulation->heap, i) + 7) / sizeof(Word);
-    Word *words = arena_own(arena, try_alloc(rows, sizeof(Word), "the heap", error), g_free);
-    if (!words)
+  const Supply *supply = &transfer->simulation->build.program->supplies[number];
+  const bool is_copy = region != REGION_SYNAPSES && transfer->simulation->ranks.own > 0;
+  const Portion own =
+      transfer->is_saving && is_copy ? (Portion){0} : supply_portion(supply, region);
+  if (supply->bytes[region] == 0)
+    return true;
+  Stock *stock = ARENA_NEW(arena, Stock, 1);
+  *stock =
+      (Stock){{{arena_printf(arena, "feed/%u/%s", number, name),
+                arena_printf(arena, "the %s of continuous input %u", name, number + 1),
+                .rows = words_in(supply->bytes[region]), 1, 1, plain_column_move},
+               arena_own(arena, try_alloc(words_in(own.size), sizeof(Word), name, error), g_free),
+               words_in(own.first),
+               words_in(own.size)},
+              number * CONDUIT_REGIONS + region,
+              own.size};
+  list_add(arena, &transfer->columns, stock);
+  list_add(arena, &transfer->stocks, stock);
+  return stock->plain.words != NULL;
+}
+
+/* The other regions are filled anew before they are read. */
+static bool add_stocks(Transfer *transfer, GError **error) {
+  for (unsigned i = 0; i < transfer->simulation->build.program->supply_count; i++)
+    if (!add_stock(transfer, i, REGION_SYNAPSES, "synapses", error) ||
+        !add_stock(transfer, i, REGION_PARTNERS, "partners", error) ||
+        !add_stock(transfer, i, REGION_PAST, "past", error))
       return false;
-    transfer->regions[i] = plain_column(arena_printf(arena, "heap/%u", i),
-                                        arena_printf(arena, "array %u", i), rows, 1, words);
-    list_add(arena, &transfer->columns, &transfer->regions[i]);
-  }
   return true;
 }
 
 static bool add_spikes(Transfer *transfer, uint64_t rows, Word *words) {
-  const PlainColumn spikes = plain_column(SPIKES, "the spikes on their way", rows, SPIKE_WIDTH,
-                                          arena_own(transfer->arena, words, g_free));
+  const PlainColumn spikes = {
+      {SPIKES, "the spikes on their way", .rows = rows, SPIKE_WIDTH, 1, plain_column_move},
+      arena_own(transfer->arena, words, g_free),
+      0,
+      rows};
   transfer->spikes = arena_copy(transfer->arena, &spikes, sizeof spikes);
   list_add(transfer->arena, &transfer->columns, transfer->spikes);
   return words != NULL;
@@ -84,7 +108,7 @@ static bool add_columns(Transfer *transfer, Progress now, GError **error) {
   return move_buffers(&simulation->build.engine, false, error) &&
          snapshot_columns(transfer->arena, simulation->build.plan, now, &simulation->ranks,
                           &transfer->columns, error) &&
-         add_regions(transfer, error);
+         add_stocks(transfer, error);
 }
 
 static void note_layout(const Group *group, const char *text, void *layout) {
@@ -93,11 +117,11 @@ static void note_layout(const Group *group, const char *text, void *layout) {
   json_object_set_new(layout, key, json_string(text));
 }
 
-/* The heap is stored as it is, so its precision is part of the layout. */
+/* The synapses of feeds are stored as they are, so their precision is part of the layout. */
 static json_t *layout_of(Arena *arena, const clsnn_simulation *simulation) {
   json_t *layout = json_own(arena, json_object());
   snapshot_layout(simulation->build.plan, note_layout, layout);
-  if (simulation->heap)
+  if (simulation->graph->feeds.count > 0)
     json_object_set_new(layout, ":the precision",
                         json_string(clsnn_get_text(simulation, CLSNN_PRECISION)));
   return layout;
@@ -129,24 +153,20 @@ static bool take_spikes(Transfer *transfer, Progress now, GError **error) {
   clsnn_simulation *simulation = transfer->simulation;
   const bool is_first = simulation->ranks.own == 0;
   uint64_t rows = 0;
-  g_autofree Word *words =
-      is_first ? snapshot_take_spikes(simulation->build.plan, now, &rows, error) : NULL;
-  if ((is_first && !words) || !ranks_add(&simulation->ranks, &rows, 1, true, error))
-    return false;
-  return add_spikes(transfer, rows,
-                    is_first ? g_steal_pointer(&words)
-                             : try_alloc(rows, SPIKE_WIDTH * sizeof(Word), "spikes", error));
+  Word *words = is_first ? snapshot_take_spikes(simulation->build.plan, now, &rows, error) : NULL;
+  return (add_spikes(transfer, rows, words) || !is_first) &&
+         ranks_add(&simulation->ranks, &transfer->spikes->column.rows, 1, true, error);
 }
 
 bool simulation_save(clsnn_simulation *simulation, const char *path, GError **error) {
   g_autoptr(Arena) arena = arena_new();
-  Transfer transfer = {simulation, .arena = arena};
+  Transfer transfer = {simulation, arena, .is_saving = true};
   Engine *engine = &simulation->build.engine;
   gint64 since = g_get_monotonic_time();
   const bool ok = session_fetch(simulation, error) && engine_settle(engine, error) &&
                   add_columns(&transfer, *engine->progress, error) &&
                   take_spikes(&transfer, *engine->progress, error) &&
-                  move_regions(&transfer, false, error) &&
+                  move_stocks(&transfer, false, error) &&
                   checkpoint_write(path, manifest_of(arena, simulation), &transfer.columns,
                                    &simulation->ranks, error);
   drop_buffers(simulation->build.program);
@@ -202,7 +222,7 @@ static bool plan_alike(const Transfer *transfer, const Checkpoint *checkpoint, G
   loosen_states(simulation, json_object_get(checkpoint->manifest, "loose"));
   return session_plan(simulation, error) &&
          check_same(checkpoint, arena, "layout", layout_of(arena, simulation),
-                    "the checkpoint's run recorded or set other synapses", error);
+                    "the checkpoint's run kept its state in another form", error);
 }
 
 static bool restore(Transfer *transfer, const Checkpoint *checkpoint, uint32_t step,
@@ -221,7 +241,7 @@ static bool restore(Transfer *transfer, const Checkpoint *checkpoint, uint32_t s
     return checkpoint_fail_damaged(checkpoint, error);
   engine_skip_to(&build->engine, step);
   simulation->reals = REALS_NEWER;
-  return move_buffers(&build->engine, true, error) && move_regions(transfer, true, error);
+  return move_buffers(&build->engine, true, error) && move_stocks(transfer, true, error);
 }
 
 static bool take_up(Transfer *transfer, const Checkpoint *checkpoint, GError **error) {

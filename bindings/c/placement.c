@@ -73,9 +73,6 @@ static bool join_targets(clsnn_simulation *simulation, Target *target, GError **
   const int64_t shape = ((target->vector_width * 2L + target->is_gpu) * 2 + target->has_fma) * 2 +
                         target->single_precision;
   int64_t units = target->compute_units;
-  if (graph->has_heap)
-    return FAIL(error, ERROR_UNSUPPORTED,
-                "the model has arrays that its cells share on one device, so it cannot span ranks");
   if (!ranks_agree(ranks, shape, "kind of device, width of vectors or precision", error) ||
       !ranks_agree(ranks, graph->recording.steps, "duration", error) ||
       !ranks_agree(ranks, (int64_t)facts_digest(graph), "model", error) ||

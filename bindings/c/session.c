@@ -61,7 +61,7 @@ static bool open_heap(clsnn_simulation *simulation, const Build *build, GError *
   simulation->heap = &simulation->own_heap;
   return heap_open(simulation->heap, simulation->device, codegen_target(build->plan),
                    simulation->graph->seed, error) &&
-         feeder_reserve(simulation->heap, build->program, error) &&
+         feeder_reserve(simulation->heap, &simulation->ranks, build->program, error) &&
          codegen_fill_heap(build->plan, &(HeapAccess){move_in_heap, simulation->heap}, error);
 }
 
@@ -204,7 +204,9 @@ bool session_list(clsnn_simulation *simulation, Feed *matrix, GError **error) {
          catch_up(simulation, false, error) &&
          codegen_list_matrix(simulation->build.plan, matrix,
                              &(HeapAccess){move_in_heap, simulation->heap}, simulation->step,
-                             error);
+                             error) &&
+         ranks_add(&simulation->ranks, (void *)matrix->matrix.listed->weights,
+                   matrix->matrix.listed->count, true, error);
 }
 
 bool session_note(clsnn_simulation *simulation, const Pick *pick, GError **error) {

@@ -37,3 +37,9 @@ unsigned channel_stored(const Channel *channel);
 /* Among the reals. */
 unsigned channel_constant_count(const Channel *channel);
 void channel_write_constants(const Plan *plan, const Channel *channel);
+
+/* A rank's blocks of a kind that stands apart. Each gets about as many, and rank 0 always some. */
+Range channel_blocks(const Plan *plan, const Kind *kind, uint32_t rank);
+
+/* Adds the Links for what a channel reads. */
+void channel_link(const Plan *plan, const Channel *channel, GArray *sent, GArray *received);

@@ -61,8 +61,8 @@ static bool write_matrix(Filler *filler, const Supply *supply, GError **error) {
   const size_t size = supply->bytes[REGION_SYNAPSES] / conduit->strips;
   g_autofree void *values = try_alloc(size, 1, "synapses", error);
   bool ok = values && write_partners(filler, supply, error);
-  for (uint32_t strip = 0; ok && size > 0 && strip < conduit->strips; strip++) {
-    fill_strip(filler, conduit, strip, values);
+  for (uint32_t strip = 0; ok && size > 0 && strip < conduit->own_count; strip++) {
+    fill_strip(filler, conduit, conduit->first_own + strip, values);
     ok = filler_write(filler, REGION_SYNAPSES, strip * size, (Contents){values, size}, error);
   }
   return ok;
@@ -114,14 +114,15 @@ static void draw_integers(Filler *filler, uint32_t target, double *weights) {
 
 static bool write_integers(Filler *filler, const Supply *supply, GError **error) {
   const Feed *feed = filler->channel->feed;
-  const uint32_t inputs = supply->conduit.sources, targets = supply->conduit.targets;
-  const size_t size = supply->bytes[REGION_SYNAPSES] / targets;
+  const uint32_t inputs = supply->conduit.sources, own = supply->conduit.first_own;
+  const uint32_t end = own + supply->conduit.own_count;
+  const size_t size = supply->bytes[REGION_SYNAPSES] / supply->conduit.targets;
   const uint32_t piece = (uint32_t)MAX(PIECE_BYTES / MAX(size, inputs * sizeof(double)), 1);
   g_autofree double *weights = try_alloc((size_t)piece * inputs, sizeof(double), "weights", error);
   g_autofree uint32_t *planes = try_alloc(piece, size, "weights", error);
   bool ok = weights && planes;
-  for (uint32_t first = 0; ok && first < targets; first += piece) {
-    const uint32_t count = MIN(piece, targets - first);
+  for (uint32_t first = own; ok && first < end; first += piece) {
+    const uint32_t count = MIN(piece, end - first);
     ok = !feed->weight_path ||
          hdf5_read_rows(feed->weight_path, feed->weight_dataset, feed->at,
                         (Hdf5Rows){first, count, H5T_NATIVE_DOUBLE}, weights, error);
@@ -131,8 +132,8 @@ static bool write_integers(Filler *filler, const Supply *supply, GError **error)
       ok = pack_weights(feed, first + (uint32_t)i, weights + i * inputs,
                         planes + i * size / sizeof *planes, error);
     }
-    ok = ok && filler_write(filler, REGION_SYNAPSES, first * size, (Contents){planes, count * size},
-                            error);
+    ok = ok && filler_write(filler, REGION_SYNAPSES, (first - own) * size,
+                            (Contents){planes, count * size}, error);
   }
   return ok;
 }

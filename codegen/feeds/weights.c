@@ -66,11 +66,15 @@ static void list_target(Lister *lister, uint32_t target, uint32_t lane) {
   }
 }
 
+static bool is_own(const Lister *lister, uint32_t target) {
+  return kind_tile(lister->filler.channel->cells, target) != NULL;
+}
+
 static bool list_strips(Lister *lister, size_t size, GError **error) {
   const Conduit *conduit = lister->conduit;
   for (uint32_t target = 0, strip = 0; target < conduit->targets; target++) {
     const uint32_t lane = target % conduit->column_size % STRIP;
-    if (lane == 0 && lister->weight &&
+    if (lane == 0 && lister->weight && is_own(lister, target) &&
         !filler_read(&lister->filler, REGION_SYNAPSES, strip++ * size,
                      (Contents){lister->strip, size}, error))
       return false;
@@ -129,5 +133,7 @@ bool codegen_list_matrix(const Plan *plan, const Feed *feed, const HeapAccess *h
     return false;
   if (!lister.weight)
     list_own_weights(&lister);
+  for (size_t i = 0; i < lister.count; i++)
+    lister.weights[i] = is_own(&lister, lister.targets[i]) ? lister.weights[i] : 0;
   return true;
 }

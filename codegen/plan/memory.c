@@ -237,8 +237,8 @@ static void fill_conduits(const Layout *layout) {
     FOR_EACH (const Read, read, channel->reads)
       conduit->reads[read_index] =
           publishing_place(plan, (Member){read->population, 0}, read->variable);
-    if (!channel->feed)
-      conduit->constants = channel->cells->tiles[0]->head;
+    if (!channel->feed && conduit->own_count > 0)
+      conduit->constants = channel->cells->tiles[channel->cells->own.first]->head;
     conduits[channel_index] = *conduit;
   }
 }

@@ -251,7 +251,7 @@ static Schedule schedule_for(const Plan *plan) {
   const Target *target = &plan->target;
   const uint32_t owners = plan->program->launch.owners;
   if (plan->program->relays) /* each launch is one epoch */
-    return SCHEDULE_FREE;
+    return plan->graph->is_lockstep ? SCHEDULE_PLAIN : SCHEDULE_FREE;
   if (target->tuning.plain_launches)
     return SCHEDULE_PLAIN;
   if (plan->graph->is_lockstep)

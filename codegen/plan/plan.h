@@ -238,6 +238,7 @@ bool plan_channels(Plan *plan, GError **error);
 void plan_routines(Plan *plan);
 bool plan_clusters(Plan *plan, GError **error);
 bool plan_supplies(Plan *plan, GError **error);
+void plan_channel_shares(const Plan *plan);
 bool plan_inputs(Plan *plan, GError **error);
 void plan_window(Plan *plan);
 void plan_owners(Plan *plan);

@@ -1,12 +1,14 @@
 /* Shares the cells among ranks, and finds the published values that cross between them. Every rank
  * works out the same shares, and then plans only its own. */
+#include "codegen/feeds/channel.h"
 #include "codegen/plan/dealer.h"
 #include "codegen/synapses/synapse.h"
 
-static void give_block(Plan *plan, Dealer *dealer, unsigned kind_index, uint32_t block) {
+static void give_block(Plan *plan, Dealer *dealer, unsigned kind_index, uint32_t block,
+                       uint32_t rank) {
   Kind *kind = plan->kinds.items[kind_index];
-  kind->ranks[block] = dealer->owner;
-  if (dealer->owner != plan->target.rank)
+  kind->ranks[block] = rank;
+  if (rank != plan->target.rank)
     return;
   range_include(&kind->own, block);
   dealer->own_total += dealer->costs[kind_index][block];
@@ -16,19 +18,34 @@ static void give_forest(Plan *plan, Dealer *dealer, ForestPlan *forest, uint32_t
   FOR_EACH (const Group, group, forest->cable->groups) {
     const Tile tile = blocks_in_forest(plan, group, index);
     for (uint32_t i = 0; i < tile.blocks; i++)
-      give_block(plan, dealer, tile.kind_index, tile.first_block + i);
+      give_block(plan, dealer, tile.kind_index, tile.first_block + i, dealer->owner);
   }
   if (dealer->owner == plan->target.rank)
     range_include(&forest->own, index);
+}
+
+/* The cost of such cells lies in their channels, so each kind of them is cut evenly by itself. */
+static void give_apart(Plan *plan, Dealer *dealer, unsigned kind_index) {
+  for (uint32_t rank = 0; rank < dealer->owners; rank++) {
+    const Range blocks = channel_blocks(plan, plan->kinds.items[kind_index], rank);
+    for (uint32_t block = blocks.first; block < blocks.end; block++) {
+      give_block(plan, dealer, kind_index, block, rank);
+      dealer->total -= dealer->costs[kind_index][block];
+    }
+  }
 }
 
 double share_among_ranks(Plan *plan, Dealer dealer) {
   dealer.owners = MAX(plan->target.ranks, 1);
   FOR_EACH (Kind, kind, plan->kinds) {
     kind->ranks = ARENA_NEW(plan->arena, uint32_t, kind->blocks);
-    for (uint32_t block = 0; block < kind->blocks && !kind->is_cable; block++) {
+    if (kind->is_apart)
+      give_apart(plan, &dealer, kind_index);
+  }
+  FOR_EACH (const Kind, kind, plan->kinds) {
+    for (uint32_t block = 0; block < kind->blocks && !kind->is_cable && !kind->is_apart; block++) {
       dealer.owner += moves_on(&dealer, dealer.costs[kind_index][block]);
-      give_block(plan, &dealer, kind_index, block);
+      give_block(plan, &dealer, kind_index, block, dealer.owner);
     }
   }
   FOR_EACH (ForestPlan, forest, plan->forests) {
@@ -37,7 +54,7 @@ double share_among_ranks(Plan *plan, Dealer dealer) {
       give_forest(plan, &dealer, forest, i);
     }
   }
-  return dealer.owners > 1 ? dealer.own_total : dealer.total;
+  return dealer.own_total;
 }
 
 static uint32_t rank_of(const Plan *plan, Member member) {
@@ -87,6 +104,8 @@ void plan_links(const Plan *plan) {
     FOR_EACH (const Array, array, kind->tape->arrays)
       if (array->kind == ARRAY_PEERS)
         link_peers(plan, array, sent, received);
+  FOR_EACH (const Channel, channel, plan->channels)
+    channel_link(plan, channel, sent, received);
   plan->program->sent = distinct_links(sent);
   plan->program->received = distinct_links(received);
 }

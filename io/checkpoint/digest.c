@@ -34,12 +34,14 @@ static void digest_wholes(Digest *digest, const int64_t *values, size_t count) {
 /* An operation counts by its place here, which new ones in the midst of Op do not move. */
 static size_t number_of(Op op) {
   static const Op known[] = {
-      OP_LITERAL,  OP_TRUTH,  OP_VARIABLE, OP_TIME,  OP_RANDOM,     OP_POISSON, OP_TIMETABLE,
-      OP_HOLD,     OP_STEP,   OP_KEY,      OP_LOAD,  OP_CALL,       OP_ADD,     OP_SUBTRACT,
-      OP_MULTIPLY, OP_DIVIDE, OP_POWER,    OP_LESS,  OP_LESS_EQUAL, OP_EQUAL,   OP_AND,
-      OP_OR,       OP_NOT,    OP_SELECT,   OP_EXP,   OP_EXPM1,      OP_EXPREL,  OP_LINOID,
-      OP_LOG,      OP_SQRT,   OP_SIN,      OP_COS,   OP_TAN,        OP_SINH,    OP_COSH,
-      OP_TANH,     OP_ABS,    OP_CEIL,     OP_FLOOR, OP_GAMMA,      OP_SNAP,    OP_SUMMED_STEPS};
+      OP_LITERAL,     OP_TRUTH,      OP_VARIABLE, OP_TIME,   OP_RANDOM, OP_POISSON,
+      OP_TIMETABLE,   OP_HOLD,       OP_STEP,     OP_KEY,    OP_LOAD,   OP_CALL,
+      OP_ADD,         OP_SUBTRACT,   OP_MULTIPLY, OP_DIVIDE, OP_POWER,  OP_LESS,
+      OP_LESS_EQUAL,  OP_EQUAL,      OP_AND,      OP_OR,     OP_NOT,    OP_SELECT,
+      OP_EXP,         OP_EXPM1,      OP_EXPREL,   OP_LINOID, OP_LOG,    OP_SQRT,
+      OP_SIN,         OP_COS,        OP_TAN,      OP_SINH,   OP_COSH,   OP_TANH,
+      OP_ABS,         OP_CEIL,       OP_FLOOR,    OP_GAMMA,  OP_SNAP,   OP_SUMMED_STEPS,
+      OP_CLUSTER_SUM, OP_CLUSTER_MAX};
   size_t number = 0;
   while (number < G_N_ELEMENTS(known) && known[number] != op)
     number++;
@@ -120,6 +122,24 @@ Digest digest_of_cable(const Cable *cable) {
   for (uint32_t i = 0; i < cable->node_count; i++) {
     digest_whole(&digest, cable->nodes[i].parent);
     digest_real(&digest, cable->nodes[i].conductance);
+  }
+  return digest;
+}
+
+Digest digest_of_feed(const Feed *feed) {
+  const Stencil *stencil = &feed->stencil;
+  const Rewiring *rewiring = feed->matrix.rewiring;
+  Digest digest = digest_of_rule(&feed->rule);
+  DIGEST_ALL(&digest, feed->kind, feed->source ? feed->source->id + 1 : 0, feed->target->id,
+             feed->from, feed->to, feed->span.first, feed->span.end, feed->span.period,
+             feed->reel.rows, stencil->width, stencil->rows, stencil->boundary,
+             feed->matrix.source_block, feed->matrix.target_block, feed->inputs, feed->bits);
+  digest_reals(&digest, (double[]){feed->unit, feed->reel.offset, feed->reel.scale}, 3);
+  digest_reals(&digest, stencil->weights, (size_t)stencil->rows * stencil->columns + 1);
+  if (rewiring) {
+    DIGEST_ALL(&digest, rewiring->score, rewiring->swaps);
+    digest_real(&digest, rewiring->ratio);
+    digest_reals(&digest, rewiring->divisors, feed->rule.targets);
   }
   return digest;
 }

@@ -16,4 +16,5 @@ void digest_reals(Digest *digest, const double *values, size_t count);
 Digest *digests_of_equations(Arena *arena, const Graph *graph);
 
 Digest digest_of_rule(const Rule *rule);
+Digest digest_of_feed(const Feed *feed); /* but for a matrix's synapse, and the numbers in files */
 Digest digest_of_cable(const Cable *cable);

@@ -31,7 +31,8 @@ static const char *number_text(const Witness *witness, double value) {
 }
 
 static const char *parameter_text(const Witness *witness, const Group *group, unsigned variable) {
-  const double *array = group->arrays[variable], first = group_parameter(group, variable, 0);
+  const double *array = group->count > 0 ? group->arrays[variable] : NULL;
+  const double first = array ? *array : group->values[variable];
   uint32_t alike = array ? 1 : group->count;
   while (alike < group->count && array[alike] == first)
     alike++;
@@ -51,6 +52,17 @@ static const char *placement_text(const Witness *witness, const Group *group) {
   return digest_text(witness, digest);
 }
 
+/* The synapse of a plain matrix has no labels. */
+static void note_parameters(const Witness *witness, const Group *group, const char *place,
+                            const char *name) {
+  FOR_EACH (const Variable, variable, group->mechanism->variables)
+    if (role_is_parameter(variable->role))
+      note(witness,
+           TEXT("%s.%u:'%s' of '%s'", place, variable_index,
+                group->labels ? group->labels[variable_index] : "unit", name),
+           parameter_text(witness, group, variable_index));
+}
+
 static void note_group(const Witness *witness, const Group *group) {
   const unsigned id = group->id;
   const char *name = group->name;
@@ -62,11 +74,10 @@ static void note_group(const Witness *witness, const Group *group) {
   if (group->cable && group->cable->population == group)
     note(witness, TEXT("g%u:the morphology of '%s'", id, name),
          digest_text(witness, digest_of_cable(group->cable)));
-  FOR_EACH (const Variable, variable, group->mechanism->variables)
-    if (role_is_parameter(variable->role) && group->count > 0)
-      note(witness,
-           TEXT("g%u.%u:'%s' of '%s'", id, variable_index, group->labels[variable_index], name),
-           parameter_text(witness, group, variable_index));
+  if (group->mechanism->has_clusters)
+    note(witness, TEXT("g%u:the groupSize of '%s'", id, name), TEXT("%u", group->cluster_size));
+  if (group->count > 0)
+    note_parameters(witness, group, TEXT("g%u", id), name);
 }
 
 /* A rule counts as itself, whether or not the host has listed its connections. */
@@ -86,6 +97,18 @@ static void note_projection(const Witness *witness, const Projection *projection
   const char *name = projection->name ? projection->name : projection->target->name;
   note(witness, TEXT("p%u:projection %u", index, index + 1), TEXT("'%s'", name));
   note(witness, TEXT("p%u:the wiring of '%s'", index, name), digest_text(witness, digest));
+}
+
+static void note_feed(const Witness *witness, const Feed *feed, unsigned index) {
+  const Group *synapse = feed->matrix.synapse;
+  const char *name = feed->name ? feed->name : feed->target->name;
+  note(witness, TEXT("f%u:the continuous input '%s'", index, name),
+       digest_text(witness, digest_of_feed(feed)));
+  if (!synapse)
+    return;
+  note(witness, TEXT("f%u:the dynamics of '%s'", index, name),
+       digest_text(witness, witness->equations[synapse->mechanism->id]));
+  note_parameters(witness, synapse, TEXT("f%u", index), name);
 }
 
 static void note_settings(const Witness *witness, const Graph *graph) {
@@ -108,11 +131,14 @@ json_t *facts_of(Arena *arena, const Graph *graph) {
     note_group(witness, group);
   FOR_EACH (const Projection, projection, graph->projections)
     note_projection(witness, projection, projection_index);
+  FOR_EACH (const Feed, feed, graph->feeds)
+    note_feed(witness, feed, feed_index);
   Digest times = 0;
   digest_reals(&times, (const double *)graph->timetable->data, graph->timetable->len);
   note(witness, ":the list of given spike times", digest_text(witness, times));
   note(witness, ":the number of populations, synapses and inputs", TEXT("%u", graph->groups.count));
   note(witness, ":the number of projections", TEXT("%u", graph->projections.count));
+  note(witness, ":the number of continuous inputs", TEXT("%u", graph->feeds.count));
   return witness->facts;
 }
 

@@ -54,7 +54,7 @@ FEED_KERNEL(sum) {
   tile.head.stride = 1;
   tile.head.blocks = NONE;
   const uint size = conduit.column_size;
-  EACH_OF_SHARE(cluster, conduit.targets / size) {
+  EACH_OWN_PIECE(cluster) {
     real known[PASSES];
     UNROLLED for (int pass = 0; pass < PASSES; pass++) {
       known[pass] = KIND(combine_lanes)(

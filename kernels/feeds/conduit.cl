@@ -17,12 +17,13 @@
   OPEN_HEAP(self->heap)                                                                            \
   const Conduit conduit = *CONDUIT(NUMBER);
 
-/* Each work-group takes its stretch of `count` things. */
+/* Each work-group takes its stretch of `count` things from `first` on. */
 #define SHARE_AT(group, count) (uint)((ulong)(count) * (group) / get_num_groups(0))
-#define EACH_OF_SHARE(index, count)                                                                \
-  ROLLED for (uint index = SHARE_AT(get_group_id(0), count),                                       \
-              index##_end = SHARE_AT(get_group_id(0) + 1, count);                                  \
+#define EACH_OF_SHARE(index, first, count)                                                         \
+  ROLLED for (uint index = (first) + SHARE_AT(get_group_id(0), count),                             \
+              index##_end = (first) + SHARE_AT(get_group_id(0) + 1, count);                        \
               index < index##_end; index++)
+#define EACH_OWN_PIECE(index) EACH_OF_SHARE(index, conduit.first_own, conduit.own_count)
 
 /* A GPU's work-group is slices, each with a work-item for every lane of a strip. A CPU's thread
  * takes a strip in parts. */

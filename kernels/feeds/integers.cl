@@ -50,13 +50,14 @@ FEED_KERNEL(sum) {
   global const uint *row = REGION(uint, NUMBER, REGION_REEL) +
                            (is_on ? row_in_reel(CONDUIT(NUMBER), launch.until) : 0) + STRIP_LANE;
   local uint lanes[FEED_SIZE];
-  EACH_OF_SHARE(index, (conduit.targets - 1) / SLICES + 1) {
-    const size_t target = min(index * SLICES + SLICE, conduit.targets - 1);
+  EACH_OF_SHARE(index, 0, (conduit.own_count - 1) / SLICES + 1) {
+    const size_t own = min(index * SLICES + SLICE, conduit.own_count - 1);
+    const size_t target = conduit.first_own + own;
     union {
       Bits all;
       uint at[BIT_LANES];
     } total = {FEED(weigh)(
-        REGION(uint, NUMBER, REGION_SYNAPSES) + target * chunks * (PLANES * STRIP) + STRIP_LANE,
+        REGION(uint, NUMBER, REGION_SYNAPSES) + own * chunks * (PLANES * STRIP) + STRIP_LANE,
         row + (SHARES_INPUTS ? 0 : target * chunks * STRIP), is_on ? chunks : 0)};
 #if GPU
     lanes[get_local_id(0)] = total.all;
@@ -66,7 +67,7 @@ FEED_KERNEL(sum) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     UNROLLED for (uint i = 1; i < BIT_LANES; i++) total.at[0] += total.at[i];
-    if (STRIP_LANE == 0 && index * SLICES + SLICE == target)
+    if (STRIP_LANE == 0 && index * SLICES + SLICE == own)
       reals[conduit.results + target] = unit * (real)as_int(total.at[0]);
   }
 }

@@ -28,8 +28,9 @@ INLINE void KIND(begin)(const Owner *self, const Conduit *conduit, uint index, K
       R(self->reals[conduit->constants + i]);
   work->clock.step = self->launch.until;
   work->shown = PUBLISHED(self->launch.until - 1);
-  work->synapses = REGION(real, NUMBER, REGION_SYNAPSES) +
-                   (size_t)index * conduit->rows * ((FIELDS - GIVEN) * STRIP);
+  work->synapses = REGION(real, NUMBER, REGION_SYNAPSES) + (size_t)(index - conduit->first_own) *
+                                                               conduit->rows *
+                                                               ((FIELDS - GIVEN) * STRIP);
   work->strip = strip_at(conduit, index);
 }
 
@@ -119,7 +120,7 @@ FEED_KERNEL(sum) {
     KIND(remember)(self, &conduit);
   global real *results = reals + conduit.results;
   const uint rows = FORM == MATRIX_DENSE ? conduit.sources : conduit.degree * SOURCE_BLOCK;
-  EACH_OF_SHARE(index, conduit.strips) {
+  EACH_OWN_PIECE(index) {
     KIND(Work) work;
     KIND(begin)(self, &conduit, index, &work);
     const Strip strip = work.strip;

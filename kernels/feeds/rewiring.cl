@@ -47,11 +47,11 @@ INLINE vreal KIND(score)(Owner *self, const Conduit *conduit, const KIND(Work) *
 
 FEED_KERNEL(score) {
   OPEN_FEED
-  EACH_OF_SHARE(index, conduit.strips) {
+  EACH_OWN_PIECE(index) {
     KIND(Work) work;
     KIND(begin)(self, &conduit, index, &work);
-    global real *scores =
-        REGION(real, NUMBER, REGION_SCORES) + (size_t)index * conduit.rows * STRIP;
+    global real *scores = REGION(real, NUMBER, REGION_SCORES) +
+                          (size_t)(index - conduit.first_own) * conduit.rows * STRIP;
     ROLLED for (uint first = SLICE * ABREAST; first < conduit.rows; first += SLICES * ABREAST) {
       const uint silent = KIND(silent_rows)(self, &conduit, work.strip.column, first);
       ROLLED for (uint lane = STRIP_LANE; lane < work.strip.size; lane += GPU ? STRIP : WIDTH) {
@@ -64,6 +64,7 @@ FEED_KERNEL(score) {
   }
 }
 
+/* The pairs that end on another rank get 0. */
 FEED_KERNEL(rank) {
   OPEN_FEED
   const uint blocks = conduit.sources / SOURCE_BLOCK;
@@ -71,7 +72,8 @@ FEED_KERNEL(rank) {
   const size_t share = (pairs - 1) / get_global_size(0) + 1, first = get_global_id(0) * share;
   for (size_t pair = first; pair < min(first + share, pairs); pair++) {
     real total = 0;
-    for (uint i = 0, index = pair / blocks * conduit.strips_each; i < conduit.strips_each; i++) {
+    const uint index = pair / blocks * conduit.strips_each - conduit.first_own;
+    for (uint i = 0; i < conduit.strips_each && index < conduit.own_count; i++) {
       global const real *scores =
           REGION(real, NUMBER, REGION_SCORES) +
           ((size_t)(index + i) * conduit.rows + pair % blocks * SOURCE_BLOCK) * STRIP;

@@ -1,8 +1,8 @@
 /* A part of a simulation's state, in an order that depends on neither the device nor the ranks. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 typedef union {
@@ -26,15 +26,19 @@ struct Column {
   bool is_count; /* a fraction of its unit is more than a rounding error */
 };
 
-/* One whose words lie in an array. */
+/* One of which this rank has `count` rows from `first` on, in an array. */
 typedef struct {
   Column column;
   Word *words;
+  uint64_t first, count;
 } PlainColumn;
 
 static inline void plain_column_move(const Column *column, uint64_t first, size_t count,
                                      Word *words, bool to_plan) {
-  Word *own = ((const PlainColumn *)column)->words + first * column->width;
-  for (size_t i = 0; i < count * column->width; i++)
-    *(to_plan ? own + i : words + i) = to_plan ? words[i] : own[i];
+  const PlainColumn *plain = (const PlainColumn *)column;
+  const uint64_t width = column->width, end = MIN(first + count, plain->first + plain->count);
+  for (uint64_t i = MAX(first, plain->first) * width; i < end * width; i++) {
+    Word *own = &plain->words[i - plain->first * width], *given = &words[i - first * width];
+    *(to_plan ? own : given) = *(to_plan ? given : own);
+  }
 }

@@ -262,10 +262,8 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
                all = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
   const uint32_t step = engine_step(engine);
   const bool has_stages = program->lockstep && schedule == SCHEDULE_PLAIN && until > step;
-  const uint32_t launches = program->is_idle ? 0
-                            : schedule == SCHEDULE_PLAIN
-                                ? (until - step) / launch.window + !has_stages
-                                : 1;
+  const uint32_t launches =
+      schedule == SCHEDULE_PLAIN ? (until - step) / launch.window + !has_stages : 1;
   if (program->is_idle)
     engine->progress->step = until;
   forget_marks(engine);
@@ -282,8 +280,9 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
     if (has_stages && !feeder_begin_step(&engine->feeder, step + i + 1, error))
       return false;
     status = has_stages ? heap_begin_step(engine->heap, step + i + 1) : CL_SUCCESS;
-    status |= clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0, NULL,
-                                     i + 1 == launches ? &engine->marks[1] : NULL);
+    if (!program->is_idle)
+      status |= clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0,
+                                       NULL, i + 1 == launches ? &engine->marks[1] : NULL);
   }
   return opencl_ok(status ? status : clFlush(engine->queue), "launching the kernel", error);
 }

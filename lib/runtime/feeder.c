@@ -8,9 +8,11 @@
 
 enum { ARGUMENT_LAUNCH = BUFFER_WORDS + 1, ARGUMENT_HEAP };
 
-bool feeder_reserve(Heap *heap, const Program *program, GError **error) {
+bool feeder_reserve(Heap *heap, Ranks *ranks, const Program *program, GError **error) {
+  heap->ranks = ranks;
   for (unsigned i = 0; i < program->supply_count * CONDUIT_REGIONS; i++)
-    heap_reserve(heap, i, 1, program->supplies[i / CONDUIT_REGIONS].bytes[i % CONDUIT_REGIONS]);
+    heap_reserve(heap, i, 1,
+                 supply_portion(&program->supplies[i / CONDUIT_REGIONS], i % CONDUIT_REGIONS).size);
   return heap_settle(heap, error);
 }
 
@@ -118,12 +120,27 @@ static bool load_rows(Feeder *feeder, unsigned number, uint32_t step, GError **e
   return true;
 }
 
+/* The first step from `step` on that is followed by rewiring, or NONE. */
+static uint32_t next_rewiring(const Supply *supply, uint32_t step) {
+  const Conduit *conduit = &supply->conduit;
+  if (!supply->has_kernel[KERNEL_SCORE])
+    return NONE;
+  const uint64_t periods =
+      (MAX(step, conduit->first + 1) - conduit->first - 1) / conduit->period + 1;
+  const uint64_t due = conduit->first + periods * conduit->period;
+  return due <= conduit->end ? (uint32_t)due : NONE;
+}
+
+uint32_t feeder_next_rewiring(const Program *program, uint32_t step) {
+  uint32_t next = NONE;
+  for (unsigned i = 0; i < program->supply_count; i++)
+    next = MIN(next, next_rewiring(&program->supplies[i], step));
+  return next;
+}
+
 static bool rewire_if_due(const Feeder *feeder, unsigned number, uint32_t step, GError **error) {
   const Supply *supply = &feeder->program->supplies[number];
-  const Conduit *conduit = &supply->conduit;
-  const uint32_t done = step - 1;
-  if (!supply->has_kernel[KERNEL_SCORE] || done <= conduit->first || done > conduit->end ||
-      (done - conduit->first) % conduit->period != 0)
+  if (next_rewiring(supply, step - 1) != step - 1)
     return true;
   return run_kernel(feeder, number, KERNEL_SCORE, step, error) &&
          run_kernel(feeder, number, KERNEL_RANK, step, error) &&

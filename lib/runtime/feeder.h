@@ -15,13 +15,16 @@ typedef struct {
 } Feeder;
 
 /* Gives an empty heap the regions of the program's supplies. */
-bool feeder_reserve(Heap *heap, const Program *program, GError **error);
+bool feeder_reserve(Heap *heap, Ranks *ranks, const Program *program, GError **error);
 
 cl_int feeder_open(Feeder *feeder, const Program *program, Heap *heap, cl_program built);
 void feeder_close(Feeder *feeder);
 
 /* Passes the kernels the heap, and `buffers`: the reals and the words. */
 cl_int feeder_pass(const Feeder *feeder, const cl_mem *buffers);
+
+/* The first step from `step` on that is followed by rewiring, for which all ranks meet; or NONE. */
+uint32_t feeder_next_rewiring(const Program *program, uint32_t step);
 
 /* Queues what comes before the step `step`. It waits for the queue to load rows or to rewire. */
 bool feeder_begin_step(Feeder *feeder, uint32_t step, GError **error);

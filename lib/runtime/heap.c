@@ -4,12 +4,9 @@ enum { ALIGNMENT = 128, GPU_GROUPS_PER_UNIT = 4 };
 enum { ARGUMENT_SHIFT, ARGUMENT_HEAP };
 
 bool heap_open(Heap *heap, const Device *device, Target target, uint64_t seed, GError **error) {
-  *heap = (Heap){device,
-                 target,
-                 .used = ALIGNMENT,
-                 .regions = g_array_new(FALSE, TRUE, sizeof(Extent)),
-                 g_array_new(FALSE, TRUE, sizeof(uint64_t)),
-                 .shift = {.seed_low = (uint32_t)seed, .seed_high = (uint32_t)(seed >> 32)}};
+  *heap =
+      (Heap){device, target, .used = ALIGNMENT, .regions = g_array_new(FALSE, TRUE, sizeof(Extent)),
+             .shift = {.seed_low = (uint32_t)seed, .seed_high = (uint32_t)(seed >> 32)}};
   return opencl_ok(device_open(device, &heap->context, &heap->queue), "opening the device", error);
 }
 
@@ -30,13 +27,11 @@ void heap_close(Heap *heap) {
   g_clear_pointer(&heap->queue, clReleaseCommandQueue);
   g_clear_pointer(&heap->context, clReleaseContext);
   g_clear_pointer(&heap->regions, g_array_unref);
-  g_clear_pointer(&heap->sizes, g_array_unref);
 }
 
 void heap_reserve(Heap *heap, unsigned region, uint32_t count, size_t size) {
   g_array_set_size(heap->regions, MAX(heap->regions->len, region + 1));
   g_array_index(heap->regions, Extent, region) = (Extent){heap->used, count, 0};
-  g_array_index(g_array_set_size(heap->sizes, heap->regions->len), uint64_t, region) = count * size;
   heap->used += (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   heap->has_new_regions = true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/runtime/cache.h"
+#include "lib/runtime/ranks/ranks.h"
 
 typedef struct {
   const Device *device;
@@ -11,12 +12,12 @@ typedef struct {
   cl_mem bytes, extents, table;
   uint64_t used, capacity;
   GArray *regions;      /* Extent */
-  GArray *sizes;        /* uint64_t: their bytes */
   bool has_new_regions; /* that the device does not know yet */
   TaskProgram tasks;
   Built built;
   cl_kernel kernel;
   Shift shift;
+  Ranks *ranks; /* of a heap that has supplies */
 } Heap;
 
 /* `heap` starts zeroed. */
@@ -25,10 +26,6 @@ void heap_close(Heap *heap);
 
 /* Gives a region new memory, which is zeroed, for `count` values of `size` bytes. */
 void heap_reserve(Heap *heap, unsigned region, uint32_t count, size_t size);
-
-static inline uint64_t heap_region_size(const Heap *heap, unsigned region) {
-  return g_array_index(heap->sizes, uint64_t, region);
-}
 
 /* Makes room on the device for what has been reserved. The calls below need that done. */
 bool heap_settle(Heap *heap, GError **error);

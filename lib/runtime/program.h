@@ -82,7 +82,8 @@ enum { KERNEL_PACK, KERNEL_SUM, KERNEL_SCORE, KERNEL_RANK, SUPPLY_KERNELS };
 typedef struct {
   Conduit conduit;
   Position at;
-  uint64_t bytes[CONDUIT_REGIONS];
+  uint64_t bytes[CONDUIT_REGIONS]; /* with those of other ranks */
+  uint32_t pieces;                 /* of all ranks; see Conduit */
   uint32_t groups, group_size;
   bool has_kernel[SUPPLY_KERNELS];
   bool has_reel;
@@ -91,6 +92,19 @@ typedef struct {
   double offset, scale;
   Exchange exchange;
 } Supply;
+
+/* Some of a region's bytes. */
+typedef struct {
+  uint64_t first, size;
+} Portion;
+
+/* Those that this rank holds. */
+static inline Portion supply_portion(const Supply *supply, unsigned region) {
+  const uint64_t piece = supply->bytes[region] / MAX(supply->pieces, 1);
+  return region == REGION_SYNAPSES || region == REGION_SCORES
+             ? (Portion){piece * supply->conduit.first_own, piece * supply->conduit.own_count}
+             : (Portion){0, supply->bytes[region]};
+}
 
 /* Published values that go to other ranks or come from them, in order of rank and then of place. */
 typedef struct {

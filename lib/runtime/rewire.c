@@ -51,7 +51,8 @@ static void rewire_target(Rewirer *rewirer, uint32_t target, uint32_t *partners)
 bool rewire(Heap *heap, const Supply *supply, unsigned first_region, GError **error) {
   const Exchange *exchange = &supply->exchange;
   const size_t sources = exchange->sources, degree = supply->conduit.degree;
-  g_autofree void *scores = try_alloc(supply->bytes[REGION_RANKS], 1, "rewiring", error);
+  const size_t words = (supply->bytes[REGION_RANKS] + 7) / sizeof(uint64_t);
+  g_autofree void *scores = try_alloc(words, sizeof(uint64_t), "rewiring", error);
   g_autofree uint32_t *partners = try_alloc(supply->bytes[REGION_PARTNERS], 1, "rewiring", error);
   g_autofree uint32_t *fan_out = try_alloc(sources, sizeof *fan_out, "rewiring", error);
   g_autofree double *ranks = try_alloc(sources, sizeof *ranks, "rewiring", error);
@@ -60,6 +61,7 @@ bool rewire(Heap *heap, const Supply *supply, unsigned first_region, GError **er
   if (!scores || !partners || !fan_out || !ranks || !is_taken ||
       !heap_move(heap, first_region + REGION_RANKS, (Contents){scores, supply->bytes[REGION_RANKS]},
                  false, error) ||
+      !ranks_add(heap->ranks, scores, words, true, error) ||
       !heap_move(heap, first_region + REGION_PARTNERS, lists, false, error))
     return false;
   for (size_t i = 0; i < degree * exchange->targets; i++)

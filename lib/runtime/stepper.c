@@ -66,7 +66,9 @@ static uint32_t batch_end(const Stepper *stepper, uint32_t step) {
     until = MIN(until, step + (uint64_t)MOST_PLAIN_LAUNCHES * launch->window);
   until = MIN(until, ((uint64_t)first_row + stepper->engine->trace_rows) * launch->interval - 1);
   until = MIN(until, stepper->stepping->until);
-  if (stepper->engine->program->lockstep)
+  if (stepper->relay) /* ranks can meet only between batches */
+    until = MIN(until, feeder_next_rewiring(stepper->engine->program, step + 1));
+  else if (stepper->engine->program->lockstep)
     until = MIN(until, (uint64_t)step + stepper->engine->program->lockstep);
   const uint64_t interval = stepper->stepping->weight_interval;
   if (interval > 0)
