@@ -1,6 +1,7 @@
 """Step a task's model file in clsnn."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import h5py
@@ -14,7 +15,7 @@ from .script import SAMPLE, Data, Runner, main
 MODELS = ROOT / "bench" / "models" / "families"
 
 
-def start(name: str, data: Data, device: str, folder: Path) -> Runner:
+def start(folder: Path, name: str, data: Data, steps: int, device: str) -> Runner:
     with h5py.File(folder / "data.h5", "w") as file:
         file.update(data)
     model, task = MODELS / f"{name}.xml", TASKS[name]
@@ -22,7 +23,7 @@ def start(name: str, data: Data, device: str, folder: Path) -> Runner:
     last = min(SAMPLE, simulation.populations["cells"]) - 1
     simulation.advance(0)
     return Runner(
-        lambda: simulation.advance(task.steps / 1000, progress=False),
+        lambda: simulation.advance(steps / 1000, progress=False),
         lambda: simulation.get(f"cells[0-{last}]/{task.variable}"),
         str(simulation.facts["device"]),
     )
@@ -30,4 +31,4 @@ def start(name: str, data: Data, device: str, folder: Path) -> Runner:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(lambda name, data, device: start(name, data, device, Path(scratch)))
+        main(partial(start, Path(scratch)))

@@ -21,11 +21,10 @@ from ...family_tasks import (
     RECALL_UNITS,
     SIDE,
     SWAP_RATIO,
-    TASKS,
     UNITS,
 )
 from ...machine import cores
-from .script import PROBE_BYTES, Array, Data, Runner, bandwidth, main
+from .script import Array, Data, Runner, bandwidth, main
 
 POOL = ThreadPoolExecutor(cores())
 BAND = 32  # rows of an image
@@ -206,15 +205,16 @@ MODELS: dict[str, Callable[[Data], Training | Recall | Integer | Sheet]] = {
 }
 
 
-def start(name: str, data: Data, _: str) -> Runner:
+def start(name: str, data: Data, steps: int, _: str) -> Runner:
     model = MODELS[name](data)
-    return Runner(partial(model.advance, TASKS[name].steps), model.values)
+    return Runner(partial(model.advance, steps), model.values)
 
 
 def probe() -> float:
-    source, target = np.ones((2, PROBE_BYTES // 4), np.int32)
+    source, target = np.ones((2, 2**28), np.int32)
     count, part = len(source), len(source) // cores()
     return bandwidth(
+        source.nbytes,
         lambda: in_parts(lambda some: source[some].max(), count, part),
         lambda: in_parts(lambda some: np.copyto(target[some], source[some]), count, part),
     )

@@ -22,10 +22,9 @@ from ...family_tasks import (
     RECALL_UNITS,
     SIDE,
     SWAP_RATIO,
-    TASKS,
     UNITS,
 )
-from .script import PROBE_BYTES, Data, Runner, bandwidth, main
+from .script import Data, Runner, bandwidth, main
 
 torch: Any = import_module("torch")
 compiled = partial(torch.compile, fullgraph=True, dynamic=False, mode="max-autotune-no-cudagraphs")
@@ -56,7 +55,7 @@ def information(joint: Tensor, p_source: Tensor, p_target: Tensor) -> Tensor:
     return (joint * w).sum((1, 3)).T.contiguous()
 
 
-def rewire(sources: Tensor, fan_out: Tensor, score: Tensor) -> Tensor:
+def rewire(sources: Tensor, fan_out: Tensor, score: Tensor) -> tuple[Tensor, Tensor]:
     """One hypercolumn's pixels, with the active ones first, and the fan-out after its swaps."""
     rank = (score / (1 + fan_out))[sources]
     low, worst = rank[:FAN_IN].sort()
@@ -77,13 +76,13 @@ class Training:
         self.sources = torch.rand(HYPERCOLUMNS, PIXELS).argsort()
         self.fan_out = self.sources[:, :FAN_IN].flatten().bincount(minlength=PIXELS).float()
         self.count = torch.ones((), dtype=torch.float64)
+        self.fading = (1 - 1 / MEMORY) ** torch.arange(1, PERIOD + 1, dtype=torch.float64)
         self.y = torch.empty(PERIOD, HYPERCOLUMNS, UNITS)
         self.respond, self.catch_up = compiled(respond), compiled(catch_up)
         self.information, self.rewire = compiled(information), compiled(rewire)
 
     def shares(self) -> Tensor:
-        kept = (1 - 1 / MEMORY) ** torch.arange(1, PERIOD + 1, dtype=torch.float64)
-        counts = MEMORY + (self.count - MEMORY) * kept
+        counts = MEMORY + (self.count - MEMORY) * self.fading
         self.count.copy_(counts[-1])
         return (1 / counts).float()
 
@@ -189,8 +188,8 @@ def waited(work: Callable[[], object]) -> None:
     torch.cuda.synchronize()
 
 
-def start(name: str, data: Data, _: str) -> Runner:
-    advance, variable = MODELS[name](data, TASKS[name].steps)
+def start(name: str, data: Data, steps: int, _: str) -> Runner:
+    advance, variable = MODELS[name](data, steps)
     graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
 
     def capture() -> None:
@@ -210,8 +209,9 @@ def start(name: str, data: Data, _: str) -> Runner:
 
 
 def probe() -> float:
-    source, target = torch.ones(2, PROBE_BYTES // 4)
-    return bandwidth(partial(waited, source.sum), partial(waited, partial(target.copy_, source)))
+    source, target = torch.ones(2, 2**30)
+    copy = partial(target.copy_, source)
+    return bandwidth(source.nbytes, partial(waited, source.sum), partial(waited, copy))
 
 
 if __name__ == "__main__":

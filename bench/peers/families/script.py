@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...family_tasks import INPUTS, NEURONS, PERIOD, PIXELS, SIDE, TASKS
+from ...family_tasks import IMAGES, INPUTS, NEURONS, PIXELS, SIDE, TASKS
 
 SAMPLE = 65_536  # the first cells, whose values are compared
-PROBE_BYTES = 2**30
 
 Array = NDArray[Any]
 Data = Mapping[str, Array]
@@ -29,7 +28,7 @@ class Runner:
 
 def _images(random: np.random.Generator) -> Array:
     """Noisy copies of ten prototypes, with the hypercolumn (u, 1 - u) for each pixel."""
-    u = random.random((10, PIXELS))[random.integers(10, size=5 * PERIOD)]
+    u = random.random((10, PIXELS))[random.integers(10, size=IMAGES)]
     u = np.clip(u + random.normal(0, 0.2, u.shape), 0, 1)
     return np.stack([u, 1 - u], axis=-1).reshape(len(u), -1).astype(np.float32)
 
@@ -61,13 +60,13 @@ def _seconds(work: Callable[[], object], repeats: int) -> list[float]:
     return times[1:]
 
 
-def bandwidth(read: Callable[[], object], copy: Callable[[], object]) -> float:
-    """The most bytes a second, of functions that read and copy PROBE_BYTES."""
-    return PROBE_BYTES / min(*_seconds(read, 10), min(_seconds(copy, 10)) / 2)
+def bandwidth(size: int, read: Callable[[], object], copy: Callable[[], object]) -> float:
+    """The most bytes a second, of functions that read and copy so many."""
+    return size / min(*_seconds(read, 10), min(_seconds(copy, 10)) / 2)
 
 
 def main(
-    start: Callable[[str, Data, str], Runner], probe: Callable[[], float] | None = None
+    start: Callable[[str, Data, int, str], Runner], probe: Callable[[], float] | None = None
 ) -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("task", choices=[*TASKS, "bandwidth"] if probe else TASKS)
@@ -77,8 +76,9 @@ def main(
     if probe and options.task == "bandwidth":
         print(json.dumps({"bytes_per_s": probe()}))
         return
-    runner = start(options.task, data_of(options.task), options.device)
-    seconds = median(_seconds(runner.advance, options.repeats)) / TASKS[options.task].steps
+    steps = TASKS[options.task].steps[options.device == "gpu"]
+    runner = start(options.task, data_of(options.task), steps, options.device)
+    seconds = median(_seconds(runner.advance, options.repeats)) / steps
     sample = runner.values().ravel()[:SAMPLE].astype(np.float64)
     check = np.mean(np.maximum(sample, 0) ** 2)
     print(json.dumps({"seconds": seconds, "check": check, "device": runner.device}))
