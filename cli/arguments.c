@@ -60,6 +60,7 @@ static GOptionContext *describe_flags(Arguments *arguments) {
       SWITCH("list-paths", 0, list_paths, "List what can be recorded"),
       SWITCH("emit-source", 0, emit_source, "Print the OpenCL C that would run"),
       SWITCH("list-devices", 0, list_devices, "List the OpenCL devices"),
+      SWITCH("self-test", 0, self_test, "Check that a device gives known answers"),
       SWITCH("quiet", 'q', quiet, "Show no progress, notes or summary"),
       SWITCH("version", 'v', version, "Print the version"),
       {0},
@@ -117,7 +118,7 @@ bool arguments_parse(Arguments *arguments, char **argv, GError **error) {
   g_auto(GStrv) words = without_jnml(argv, error);
   if (!words || !g_option_context_parse_strv(context, &words, error))
     return false;
-  if (arguments->version || arguments->list_devices)
+  if (arguments->version || arguments->list_devices || arguments->self_test)
     return true;
   char **files = words + (g_strcmp0(words[1], "--") == 0 ? 2 : 1);
   if (g_strv_length(files) != 1)
@@ -147,7 +148,15 @@ bool arguments_apply(const Arguments *arguments, clsnn_options *options, clsnn_e
     for (char **value = arguments->options[i]; value && *value; value++)
       if (!apply(options, i, *value, error))
         return false;
-  return clsnn_options_set(options, "output", arguments->output, error) == CLSNN_OK;
+  return !arguments->model ||
+         clsnn_options_set(options, "output", arguments->output, error) == CLSNN_OK;
+}
+
+bool arguments_choose_device(const Arguments *arguments) {
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    if (g_str_equal(flags[i].name, "device") && arguments->options[i])
+      return true;
+  return false;
 }
 
 void arguments_clear(Arguments *arguments) {

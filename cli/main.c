@@ -3,6 +3,7 @@
 #include "cli/job.h"
 #include "cli/progress.h"
 #include "cli/report.h"
+#include "cli/self_test.h"
 
 #include <locale.h>
 #include <paths.h>
@@ -72,6 +73,27 @@ static int run(clsnn_simulation *simulation, const Arguments *arguments, int *st
   return EXIT_SUCCESS;
 }
 
+/* The one that the flags choose, or else each. */
+static int test_devices(const Arguments *arguments) {
+  clsnn_error *error = NULL;
+  g_autoptr(clsnn_devices) devices = NULL;
+  if (clsnn_devices_find(&devices, &error) != CLSNN_OK)
+    return fail_and_free(error, EXIT_FAILURE);
+  const size_t count = arguments_choose_device(arguments) ? 1 : clsnn_devices_count(devices);
+  bool ok = true;
+  for (size_t i = 0; i < count; i++) {
+    g_autoptr(clsnn_options) options = clsnn_options_new();
+    g_autofree char *index = g_strdup_printf("%zu", i);
+    if (clsnn_options_set(options, "device", index, &error) != CLSNN_OK ||
+        !arguments_apply(arguments, options, &error))
+      return fail_and_free(error, EXIT_USAGE);
+    ok &= self_test(options, &error);
+    if (error)
+      fail_and_free(g_steal_pointer(&error), EXIT_FAILURE);
+  }
+  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 static int use_model(const Arguments *arguments, int *stop_signal) {
   clsnn_error *error = NULL;
   g_autoptr(clsnn_options) options = clsnn_options_new();
@@ -107,6 +129,8 @@ static int obey(char **argv, int *stop_signal) {
     printf("clsnn-run %s\n", clsnn_version());
     return EXIT_SUCCESS;
   }
+  if (arguments.self_test)
+    return test_devices(&arguments);
   return arguments.list_devices ? list_devices() : use_model(&arguments, stop_signal);
 }
 

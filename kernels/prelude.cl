@@ -22,7 +22,7 @@ typedef float real;
 typedef double real;
 #endif
 
-#if (WIDE_INPUTS || HEAP) && defined(cl_khr_int64_base_atomics)
+#if (WIDE_INPUTS || HEAP) && LONG_ATOMICS
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 

@@ -58,8 +58,11 @@ static void share_devices(clsnn_simulation *simulation, const List *devices) {
 
 static bool pick_device(clsnn_simulation *simulation, GError **error) {
   List devices = {0};
-  if (!devices_find(simulation->options.arena, &devices, error) ||
-      !(simulation->device = choose_device(simulation, &devices, error)))
+  if (!devices_find(simulation->options.arena, &devices, error))
+    return false;
+  FOR_EACH (Device, device, devices)
+    device_mask(device, simulation->options.tuning);
+  if (!(simulation->device = choose_device(simulation, &devices, error)))
     return false;
   if (ranks_are_several(&simulation->ranks))
     share_devices(simulation, &devices);

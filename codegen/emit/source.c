@@ -41,6 +41,7 @@ static void emit_prelude(GString *source, const Target *target, unsigned group_s
   define(source, "SINGLE", target->single_precision);
   define(source, "GPU", target->is_gpu);
   define(source, "HAS_FMA", target->has_fma);
+  define(source, "LONG_ATOMICS", target->has_long_atomics);
   define(source, "GROUP_SIZE", group_size);
   define(source, "HEAP", has_heap);
   include(source, "protocol.cl");

@@ -48,7 +48,7 @@ INLINE void add_input(Inlet inlet, uint target, sum amount) {
   *in_ring(inlet, target) += amount;
 #elif !WIDE_INPUTS
   atomic_add(in_ring(inlet, target), amount);
-#elif defined(cl_khr_int64_base_atomics)
+#elif LONG_ATOMICS
   atom_add(in_ring(inlet, target), amount);
 #else
   ADD_IN_HALVES(RING_SPACE, in_ring(inlet, target), amount);
@@ -60,7 +60,7 @@ INLINE void add_input(Inlet inlet, uint target, sum amount) {
 INLINE sum take_from_ring(RING_SPACE sum *input) {
 #if !WIDE_INPUTS
   return atomic_xchg(input, 0);
-#elif defined(cl_khr_int64_base_atomics)
+#elif LONG_ATOMICS
   return atom_xchg(input, 0);
 #else
   RING_SPACE uint *halves = (RING_SPACE uint *)input;

@@ -32,7 +32,7 @@ INLINE global long *in_plane(Heap heap, uint region, uint index, uint copy, uint
 INLINE void add_to_plane(global long *total, long amount) {
 #if !GPU
   *total += amount;
-#elif defined(cl_khr_int64_base_atomics)
+#elif LONG_ATOMICS
   atom_add(total, amount);
 #else
   ADD_IN_HALVES(volatile global, total, amount);
@@ -55,7 +55,7 @@ INLINE void add_huge(global long *total, real amount) {
   for (int old = 0, seen;
        (seen = atomic_cmpxchg((global int *)total, old, as_int(as_float(old) + amount))) != old;)
     old = seen;
-#else
+#elif LONG_ATOMICS /* without them, a model with sums is refused */
   for (long old = 0, seen;
        (seen = atom_cmpxchg(total, old, as_long(as_double(old) + amount))) != old;)
     old = seen;

@@ -38,6 +38,14 @@ NUMBER_OF(uint_of, cl_uint)
 NUMBER_OF(ulong_of, cl_ulong)
 NUMBER_OF(size_of, size_t)
 
+static bool has_extension(cl_device_id device, const char *name) {
+  size_t size = 0;
+  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+  g_autofree char *names = g_malloc0(size + 1);
+  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL);
+  return strstr(names, name) != NULL;
+}
+
 static unsigned width_of(cl_device_id device, cl_device_info what) {
   const unsigned width = uint_of(device, what);
   return width == 2 || width == 4 || width == 8 || width == 16 ? width : 1;
@@ -60,6 +68,7 @@ static Device describe(Arena *arena, cl_platform_id platform, cl_device_id id) {
       .widths = {width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
                  width_of(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)},
       .target = {.has_fma = (ulong_of(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_FMA) != 0,
+                 .has_long_atomics = has_extension(id, "cl_khr_int64_base_atomics"),
                  .compute_units = MAX(uint_of(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
                  .largest_group = (unsigned)size_of(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                  .local_bytes = ulong_of(id, CL_DEVICE_LOCAL_MEM_SIZE),
@@ -106,6 +115,13 @@ bool device_matches(const Device *device, const char *wanted) {
   if (g_str_equal(word, "cpu") || g_str_equal(word, "gpu"))
     return device->is_gpu == g_str_equal(word, "gpu");
   return strstr(name, word) != NULL;
+}
+
+void device_mask(Device *device, Tuning tuning) {
+  device->has_doubles &= !tuning.no_doubles;
+  device->target.has_long_atomics &= !tuning.no_long_atomics;
+  if (tuning.local_memory)
+    device->target.local_bytes = MIN(device->target.local_bytes, (size_t)tuning.local_memory << 10);
 }
 
 Target device_target(const Device *device, bool single_precision, Tuning tuning) {

@@ -22,6 +22,9 @@ bool devices_find(Arena *arena, List *devices, GError **error);
 /* Whether `wanted` is "cpu" or "gpu" and the device is one, or is part of its name. */
 bool device_matches(const Device *device, const char *wanted);
 
+/* Takes away what a test wants it to lack. */
+void device_mask(Device *device, Tuning tuning);
+
 Target device_target(const Device *device, bool single_precision, Tuning tuning);
 
 /* True for CL_SUCCESS; else sets an error that names what was being done. */

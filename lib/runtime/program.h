@@ -21,7 +21,8 @@ typedef struct {
                            it asks for at once */
   unsigned breadth;     /* the cells in a forest */
   unsigned narrow;      /* bundles are as small as can be, whatever they cost in time */
-  unsigned memory, largest_buffer; /* for synapses, in KiB */
+  unsigned memory, largest_buffer;                    /* for synapses, in KiB */
+  unsigned no_doubles, no_long_atomics, local_memory; /* what the device is taken to lack; KiB */
   unsigned plain_launches;
   unsigned impatient; /* owners never wait for each other */
   unsigned small_log; /* room for just one epoch's events */
@@ -29,7 +30,7 @@ typedef struct {
 
 /* What the code generator knows about the device. */
 typedef struct {
-  bool is_gpu, single_precision, has_fma;
+  bool is_gpu, single_precision, has_fma, has_long_atomics;
   unsigned vector_width; /* 1 on a GPU */
   unsigned compute_units, largest_group;
   unsigned learning_parts; /* the owners to reckon with, in picking the synapses that learn */

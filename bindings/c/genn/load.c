@@ -43,6 +43,9 @@ bool genn_open(clsnn_genn *genn, GError **error) {
     return true;
   heap_close(&genn->heap);
   return session_choose(&genn->session, &target, error) &&
+         (!target.is_gpu || target.single_precision || target.has_long_atomics ||
+          FAIL(error, ERROR_DEVICE, "%s has no 64-bit atomics, so a GeNN model must be in float",
+               genn->session.device->name)) &&
          heap_open(&genn->heap, genn->session.device, target, genn->session.graph->seed, error);
 }
 
