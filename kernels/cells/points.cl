@@ -62,6 +62,7 @@ INLINE void KIND(run)(Owner *self, global const TileHead *head) {
       KIND(stream)(self, &tile, first + HELD * STRIDE, start);
     end_epoch(self);
   }
+  barrier(CLK_GLOBAL_MEM_FENCE); /* work-items without a cell have read another's */
   KIND(move)(self, &tile, held, place + (HELD > 1 && self->step == NONE), HELD, false);
 }
 #else

@@ -23,7 +23,7 @@ INLINE void KIND(locate)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) 
 }
 
 /* A work-item's `count` cells, from its block at `first`. The last of them may lie beyond the tile.
- * Those read another's values, since a branch would have each read wait for the one before. */
+ * Those read the first's values, since a branch would have each read wait for the one before. */
 #define EACH_CELL(count) UNROLLED for (uint k = 0, place = first; k < (count); k++, place += STRIDE)
 #define STRIDE (GPU ? GROUP_SIZE / LANES : 1)
 
@@ -32,7 +32,7 @@ INLINE void KIND(locate)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) 
 INLINE void KIND(move)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) * cells, uint first,
                        uint count, bool inwards) {
   EACH_CELL(count) {
-    KIND(locate)(self, tile, cells + k, IS_THERE ? place : 0);
+    KIND(locate)(self, tile, cells + k, IS_THERE ? place : first < tile->head.blocks ? first : 0);
     global real *fields = self->reals + (tile->at[1] + cells[k].block * (FIELDS * LANES));
     UNROLLED for (int i = 0; i < FIELDS; i++) {
       if (inwards)

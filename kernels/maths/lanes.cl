@@ -43,8 +43,8 @@ STORE_LANES(save_ints, int)
 INLINE V(int) V(in_histories)(const Owner *self, V(uint) inputs, V(int) words) {
   V(Lanes) from, to;
   from.uints = inputs * (uint)(sizeof(History) / sizeof(uint)) + V(as_uint)(words);
-  UNROLLED for (uint i = 0; i < WIDTH; i++) to.uint_at[i] =
-      ((global const uint *)self->histories)[from.uint_at[i]];
+  UNROLLED for (uint i = 0; i < WIDTH; i++) to.uint_at[i] = *(
+      global const uint *)((global const uchar *)self->histories + from.uint_at[i] * sizeof(uint));
   return V(as_int)(to.uints);
 }
 
