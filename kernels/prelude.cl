@@ -80,6 +80,15 @@ typedef int sum;
 #define AT(type, array, index) (*(global V(type) *)((array) + (index)))
 #endif
 
+/* A CPU asks for memory some way before it needs it. PoCL's prefetch() does nothing. */
+#define BYTES_AHEAD 4096
+#define LINE_BYTES 64
+INLINE void ask_for_line(global const void *at) {
+#if !GPU && defined(__clang__)
+  __builtin_prefetch((const void *)(size_t)at, 0, 2);
+#endif
+}
+
 /* Where the ring of inputs is, and where a step takes its own from. */
 #if GPU
 #define RING_SPACE volatile global

@@ -6,6 +6,9 @@
 
 extern const EmbeddedFile kernel_files[];
 
+/* Cells that take more than this come from beyond a CPU's caches. */
+enum { FAR_BYTES = 16 << 20 };
+
 void define(GString *source, const char *name, unsigned value) {
   g_string_append_printf(source, "#undef %s\n#define %s %u\n", name, name, value);
 }
@@ -26,6 +29,15 @@ void use_width(GString *source, unsigned width) {
   define_suffix(source, "V", "", width);
 }
 
+/* A bit for each of the first states that no step reads. */
+static unsigned unread_states(const Tape *tape) {
+  unsigned bits = 0;
+  FOR_EACH (const Symbol, state, tape->sections->states)
+    if (state_index < 31 && tape->nodes[state->leaf->id].readers == 0)
+      bits |= 1U << state_index;
+  return bits;
+}
+
 void emit_kind(GString *source, const Plan *plan, const Kind *kind, const char *prefix,
                unsigned index) {
   const Tape *tape = kind->tape;
@@ -36,6 +48,11 @@ void emit_kind(GString *source, const Plan *plan, const Kind *kind, const char *
   define(source, "CONSTANTS", tape->constants.count);
   define(source, "COLUMNS", tape->columns.count);
   define(source, "STATES", tape->sections->states.count);
+  define(source, "UNREAD", unread_states(tape));
+  define(source, "IS_FAR",
+         (double)kind->blocks * kind->lanes * section_fields(tape->sections) *
+                 (double)program_real_size(plan->program) >
+             FAR_BYTES);
   define(source, "FIELDS", section_fields(tape->sections));
   define(source, "HELD", kind->held);
   define(source, "BATCH", kind->batch);

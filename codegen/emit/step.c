@@ -81,14 +81,20 @@ static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
   }
 }
 
+/* Half a use, for a product that only changes a sign. */
+static int use_of_fusing(const Expr *expr) {
+  if (expr->op != OP_MULTIPLY || expr_is_static(expr))
+    return 0;
+  return expr_is(expr->operand[0], -1) ? 1 : 2;
+}
+
 static const char *sum(const Emitter *emitter, const Expr *a, const Expr *b) {
-  for (int i = 0; i < 2; i++) {
-    const Expr *product = unheld(i ? a : b), *other = i ? b : a;
-    if (product->op == OP_MULTIPLY && !expr_is_static(product))
-      return TEXT("FMA(%s, %s, %s)", name(emitter, product->operand[0]),
-                  name(emitter, product->operand[1]), name(emitter, other));
-  }
-  return TEXT("%s + %s", name(emitter, a), name(emitter, b));
+  const bool fuses_first = use_of_fusing(unheld(a)) > use_of_fusing(unheld(b));
+  const Expr *product = unheld(fuses_first ? a : b);
+  if (use_of_fusing(product) == 0)
+    return TEXT("%s + %s", name(emitter, a), name(emitter, b));
+  return TEXT("FMA(%s, %s, %s)", name(emitter, product->operand[0]),
+              name(emitter, product->operand[1]), name(emitter, fuses_first ? b : a));
 }
 
 static const char *elements_at(const Emitter *emitter, const Expr *element) {

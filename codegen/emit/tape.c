@@ -53,6 +53,7 @@ static void mark_symbol(Tape *tape, const Expr *leaf) {
     tape->nodes[leaf->id].slot =
         list_add(tape->routine->arena, &tape->sections[leaf->scope].states, symbol);
     mark_root(tape, symbol->next);
+    tape->nodes[leaf->id].readers -= unheld(symbol->next) == leaf;
     if (symbol->kind == SYMBOL_CARRIED)
       mark_root(tape, symbol->initial);
   }
@@ -62,6 +63,7 @@ static void mark(Tape *tape, const Expr *expr) {
   expr = unheld(expr);
   Arena *arena = tape->routine->arena;
   Node *node = &tape->nodes[expr->id];
+  node->readers++;
   if (node->expr)
     return;
   node->expr = expr;
@@ -84,6 +86,8 @@ static void mark(Tape *tape, const Expr *expr) {
 
 static void mark_effect(Tape *tape, const Scope *scope, const Effect *effect) {
   mark_root(tape, effect->value);
+  if (effect->kind == EFFECT_KEEP)
+    tape->nodes[effect->value->id].readers--;
   mark_root(tape, effect->condition);
   for (int i = 0; effect->place && i < 2; i++)
     mark_root(tape, effect->place->operand[i]);

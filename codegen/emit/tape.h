@@ -40,8 +40,9 @@ typedef struct {
   const Expr *expr; /* NULL unless it is live */
   Guard guard;      /* one that a slow operation has too, or none */
   bool is_root, is_placed;
-  unsigned slot;  /* among the constants or the fields */
-  unsigned stage; /* how many exponentials lie in a chain before it */
+  unsigned readers; /* keeping a state as it is does not count */
+  unsigned slot;    /* among the constants or the fields */
+  unsigned stage;   /* how many exponentials lie in a chain before it */
 } Node;
 
 /* The live part of a scope. */

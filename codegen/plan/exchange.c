@@ -177,9 +177,10 @@ void plan_mailboxes(Plan *plan) {
   if (program->relays && plan->has_events)
     launch->guest_size =
         (program->source_count * launch->window * (program->overlaps ? 2 : 1) / 16 + 1) * 16;
-  launch->log_size = worst + (plan->target.tuning.small_log || program->relays
-                                  ? 0
-                                  : EVENTS_IN_A_WINDOW / MAX(launch->owners, 1));
+  launch->log_size = worst * MAX(plan->target.tuning.small_log, 1) +
+                     (plan->target.tuning.small_log || program->relays
+                          ? 0
+                          : EVENTS_IN_A_WINDOW / MAX(launch->owners, 1));
   program->lockstep = plan->graph->is_lockstep ? MAX(launch->log_size / MAX(sources, 1), 1) : 0;
   plan->queue_size = LEAST_QUEUE;
   if (plan->target.is_gpu)

@@ -27,6 +27,9 @@ INLINE void KIND(locate)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) 
 #define EACH_CELL(count) UNROLLED for (uint k = 0, place = first; k < (count); k++, place += STRIDE)
 #define STRIDE (GPU ? GROUP_SIZE / LANES : 1)
 
+/* Only the host looks at such a state, and only between batches. */
+#define IS_UNREAD(i) ((i) < 31 && (UNREAD >> (i)&1))
+#define BLOCKS_AHEAD (BYTES_AHEAD / ((FIELDS + 1) * LINE_BYTES) + 1)
 #define IS_THERE (!GPU || place < tile->head.blocks)
 
 INLINE void KIND(move)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) * cells, uint first,
@@ -35,9 +38,11 @@ INLINE void KIND(move)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) * 
     KIND(locate)(self, tile, cells + k, IS_THERE ? place : first < tile->head.blocks ? first : 0);
     global real *fields = self->reals + (tile->at[1] + cells[k].block * (FIELDS * LANES));
     UNROLLED for (int i = 0; i < FIELDS; i++) {
+      if (IS_FAR && inwards && !IS_UNREAD(i))
+        ask_for_line(fields + i * LANES + BLOCKS_AHEAD * FIELDS * LANES);
       if (inwards)
         cells[k].field[i] = AT(real, fields, i * LANES);
-      else if (i < STATES && IS_THERE)
+      else if (i < STATES && IS_THERE && (!IS_UNREAD(i) || self->end == self->launch.until))
         AT(real, fields, i * LANES) = cells[k].field[i];
     }
   }

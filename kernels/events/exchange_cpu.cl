@@ -19,10 +19,8 @@ INLINE bool wait_for_all(const Owner *self) {
 
 /* Asks for the start of a stretch of memory, which the processor then follows by itself. */
 INLINE void warm(global const uchar *array, uint first, uint end, uint size) {
-#ifdef __clang__ /* PoCL's prefetch() does nothing */
   ROLLED for (size_t at = (size_t)first * size & ~63UL, last = min((size_t)end * size, at + 512);
-              at < last; at += 64) __builtin_prefetch((const void *)((size_t)array + at), 0, 2);
-#endif
+              at < last; at += LINE_BYTES) ask_for_line(array + at);
 }
 
 INLINE void warm_row(const Owner *self, uint index, uint source) {

@@ -32,12 +32,8 @@
 #define STRIP_LANE (GPU ? (uint)get_local_id(0) % STRIP : 0)
 #define PARTS (GPU ? 1 : STRIP / WIDTH)
 
-/* A CPU asks for STRIP words before it needs them: one stream alone leaves it waiting. */
-INLINE void ask_for(global const uint *words) {
-#if !GPU && defined(__clang__)
-  UNROLLED for (uint line = 0; line < STRIP * sizeof(uint); line += 64)
-      __builtin_prefetch((const void *)((size_t)words + line), 0, 2);
-#endif
+INLINE void ask_for_strip(global const uint *words) {
+  UNROLLED for (uint i = 0; i < STRIP; i += LINE_BYTES / sizeof(uint)) ask_for_line(words + i);
 }
 
 /* Neighbouring targets of a matrix, whose synapses are stored side by side. */

@@ -40,8 +40,10 @@ INLINE vreal V(stencil)(global const real *values, global const real *weights, u
   }
   vreal inner = R(0);
   values += position - down * grid.width - across;
-  for (int row = 0; row < grid.rows; row++, values += grid.width, weights += grid.columns)
-    for (int i = 0; i < grid.columns; i++)
-      inner = FMA(R(weights[i]), LOAD(values + i), inner);
+  UNROLLED for (int row = 0; row < grid.rows; row++, values += grid.width) {
+    UNROLLED for (int i = 0; i < grid.columns; i++, weights++) inner =
+        FMA(R(*weights), LOAD(values + i), inner);
+  }
+  ask_for_line(values - grid.width + BYTES_AHEAD / sizeof(real));
   return inner;
 }

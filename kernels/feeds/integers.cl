@@ -35,7 +35,7 @@ INLINE Bits FEED(weigh)(global const uint *weights, global const uint *active, u
   for (uint chunk = 0; chunk < chunks; chunk++, active += STRIP) {
     UNROLLED for (int plane = 0; plane < PLANES; plane++, weights += STRIP) {
       const Bits worth = count_active(weights, active) << plane;
-      ask_for(weights + 32 * STRIP);
+      ask_for_strip(weights + BYTES_AHEAD / sizeof(uint));
       total += plane < PLANES - 1 ? worth : -worth;
     }
   }

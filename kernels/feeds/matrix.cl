@@ -92,7 +92,7 @@ INLINE void KIND(look_ahead)(const KIND(Work) * work, global const uint *partner
                             ? partners[later / SOURCE_BLOCK] * SOURCE_BLOCK + later % SOURCE_BLOCK
                             : row + ROWS_AHEAD;
   UNROLLED for (uint i = 0; i < words; i += STRIP)
-      ask_for((global const uint *)work->synapses + stored * words + i);
+      ask_for_strip((global const uint *)work->synapses + stored * words + i);
 }
 
 /* Silent synapses catch up later, from this record of what they would have read. */

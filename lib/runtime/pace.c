@@ -5,6 +5,8 @@
 
 /* A batch is short enough for a display's watchdog and for a prompt response to Ctrl-C. */
 enum { BATCH_MICROSECONDS = 25000, FIRST_BATCH_EPOCHS = 4, MOST_GROWTH = 8 };
+/* Its last step stores more than the others, so slow steps get longer batches. */
+enum { FEW_STEPS = 16, LONGEST_MICROSECONDS = 250000 };
 enum { LEAST_SPACING = 8, MOST_SPACING = 256 };
 /* Resident threads are left only for what is so much faster. */
 static const double fallback_handicap = 1.5;
@@ -48,7 +50,9 @@ void pace_stalled(Pace *pace) {
 void pace_note(Pace *pace, uint32_t steps, double microseconds, double room) {
   const bool is_planned = pace->now.schedule == pace->planned;
   const double growth = MIN(MIN(BATCH_MICROSECONDS / (microseconds + 1), room), MOST_GROWTH);
-  const uint64_t grown = MAX((uint64_t)(steps * growth / pace->window), 1) * pace->window;
+  const double longest = steps * MIN(LONGEST_MICROSECONDS / (microseconds + 1), room);
+  const double wanted = MAX(steps * growth, MIN(longest, FEW_STEPS));
+  const uint64_t grown = MAX((uint64_t)(wanted / pace->window), 1) * pace->window;
   /* A short batch that was quick says nothing against a longer one. */
   pace->now.steps = growth >= MOST_GROWTH ? MAX(grown, pace->now.steps) : grown;
   pace->now.cost =

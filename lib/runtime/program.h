@@ -25,7 +25,7 @@ typedef struct {
   unsigned no_doubles, no_long_atomics, local_memory; /* what the device is taken to lack; KiB */
   unsigned plain_launches;
   unsigned impatient; /* owners never wait for each other */
-  unsigned small_log; /* room for just one epoch's events */
+  unsigned small_log; /* room for just so many epochs' events */
 } Tuning;
 
 /* What the code generator knows about the device. */
