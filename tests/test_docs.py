@@ -90,7 +90,9 @@ def test_links_lead_somewhere():
 def test_each_requirement_names_tests_that_exist():
     named = re.findall(r"`(\w+)::(\w+)`", PAGES["docs/requirements.md"].partition("| --- |")[2])
     sources = {file: (ROOT / "tests" / f"test_{file}.py").read_text() for file, _ in named}
-    assert named and [name for file, name in named if f"def test_{name}(" not in sources[file]] == []
+    assert (
+        named and [name for file, name in named if f"def test_{name}(" not in sources[file]] == []
+    )
 
 
 def test_every_flag_is_in_the_manual_and_the_man_page(clsnn_run):

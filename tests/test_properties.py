@@ -71,7 +71,10 @@ class Kind:
             *(plain("StateVariable", state) for state in self.rates),
             gathered,
             *(plain("DerivedVariable", k, value=v) for k, v in self.derived.items()),
-            *(element("TimeDerivative", variable=k, value=f"({v}) / tau") for k, v in self.rates.items()),
+            *(
+                element("TimeDerivative", variable=k, value=f"({v}) / tau")
+                for k, v in self.rates.items()
+            ),
             element(trigger, *jumps, *actions, **condition),
         )
         declared = [plain("Parameter", parameter) for parameter in self.parameters]
@@ -127,7 +130,9 @@ def as_lems(cells, synapses, links):
     synapse_parts = """<Property name="weight" dimension="none" defaultValue="1"/>
         <Requirement name="x" dimension="none"/><EventPort name="in" direction="in"/>"""
     fire = '<EventOut port="spike"/>'
-    types = [k.xml(n, cell_parts, total, "OnCondition", fire, test="x .gt. 1") for n, k in cells.items()]
+    types = [
+        k.xml(n, cell_parts, total, "OnCondition", fire, test="x .gt. 1") for n, k in cells.items()
+    ]
     types += [k.xml(n, synapse_parts, "", "OnEvent", port="in") for n, k in synapses.items()]
     projections = [
         projection(f"p{i}", f"{pre}s", f"{post}s", synapse, rows)
@@ -140,7 +145,13 @@ def plain_run(cells, synapses, links):
     """The order of docs/methods.md, one element at a time."""
     state = {(name, i): dict.fromkeys(STATES, 0.0) for name in cells for i in range(CELLS)}
     connections = [
-        ((pre, source), (post, target), synapses[synapse], delay, {"g": 0, "h": 0, "weight": weight})
+        (
+            (pre, source),
+            (post, target),
+            synapses[synapse],
+            delay,
+            {"g": 0, "h": 0, "weight": weight},
+        )
         for pre, post, synapse, rows in links
         for source, target, weight, delay in rows
     ]
@@ -165,7 +176,9 @@ def plain_run(cells, synapses, links):
 
 
 @pytest.mark.parametrize("tuning", ["owners=2", "no-merging,no-inlining"])
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(i, marks=pytest.mark.slow) for i in range(2, 20))])
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(i, marks=pytest.mark.slow) for i in range(2, 20))]
+)
 def test_a_random_network_equals_its_plain_evaluation(simulate, seed, tuning):
     parts = random_network(seed)
     traces, spikes = plain_run(*parts)

@@ -293,14 +293,24 @@ bool engine_wait(Engine *engine, GError **error) {
                    "running the kernel", error);
 }
 
-bool engine_read_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error) {
+static bool move_logs(Engine *engine, int side, uint32_t length, Event *events, bool waits,
+                      GError **error) {
   const Launch *launch = &engine->program->launch;
   const size_t origin[3] = {0}, region[3] = {length * sizeof(Event), launch->owners, 1};
   return length == 0 ||
-         opencl_ok(clEnqueueReadBufferRect(engine->read_queue, engine->logs[side], CL_TRUE, origin,
-                                           origin, region, launch->log_size * sizeof(Event), 0, 0,
-                                           0, events, 0, NULL, NULL),
+         opencl_ok(clEnqueueReadBufferRect(waits ? engine->read_queue : engine->queue,
+                                           engine->logs[side], waits, origin, origin, region,
+                                           launch->log_size * sizeof(Event), 0, 0, 0, events, 0,
+                                           NULL, NULL),
                    "reading spikes", error);
+}
+
+bool engine_read_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error) {
+  return move_logs(engine, side, length, events, true, error);
+}
+
+bool engine_ask_for_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error) {
+  return move_logs(engine, side, length, events, false, error);
 }
 
 bool engine_read_traces(Engine *engine, int side, uint32_t rows, void *values, GError **error) {

@@ -70,6 +70,9 @@ uint32_t engine_step(const Engine *engine);
 bool engine_read_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error);
 bool engine_read_traces(Engine *engine, int side, uint32_t rows, void *values, GError **error);
 
+/* Has the logs read once the owners stop, so that engine_wait serves for both. */
+bool engine_ask_for_logs(Engine *engine, int side, uint32_t length, Event *events, GError **error);
+
 /* Reads the recorded weights, while all owners rest after `step`. */
 bool engine_read_weights(Engine *engine, uint32_t step, void *values, GError **error);
 

@@ -24,7 +24,7 @@ typedef struct {
   Ranks *ranks;
   Relay *relay;     /* NULL unless the program relays */
   uint32_t *logged; /* by owner, on the side that is being read */
-  uint32_t longest_log;
+  uint32_t longest_log, usual_log;
   Scratch events, spikes, raw, values, weights;
   bool has_weights;
   size_t spike_count;
@@ -170,11 +170,23 @@ static size_t fill_outbox(const Stepper *stepper, Event *outbox) {
   return count;
 }
 
-static bool end_epoch(Stepper *stepper, const Batch *batch, GError **error) {
-  if (!engine_wait(stepper->engine, error) || !check_alarms(stepper, error))
+/* Each wait for the device costs as much as a short epoch. So the logs are asked for beforehand, to
+ * a length that has lately been enough. */
+static bool end_epoch(Stepper *stepper, const Batch *batch, uint32_t step, GError **error) {
+  Engine *engine = stepper->engine;
+  const Launch *launch = &engine->program->launch;
+  const uint32_t guess = MIN(stepper->usual_log * 2 + 16, launch->log_size);
+  if (!reserve(&stepper->events, (size_t)guess * launch->owners * sizeof(Event), error) ||
+      !engine_ask_for_logs(engine, batch->side, guess, stepper->events.data, error) ||
+      !relay_ask(stepper->relay, step, error) || !engine_wait(engine, error) ||
+      !check_alarms(stepper, error))
     return false;
   note_logs(stepper);
-  return read_logs(stepper, batch->side, error);
+  stepper->usual_log = MAX(stepper->longest_log, stepper->usual_log - stepper->usual_log / 16);
+  if (stepper->longest_log > guess)
+    return read_logs(stepper, batch->side, error);
+  stepper->longest_log = guess;
+  return true;
 }
 
 /* In place of finish, with a launch for each epoch. A rank that fails keeps up its side of the
@@ -187,7 +199,7 @@ static bool finish_relayed(Stepper *stepper, const Batch *batch, GError **error)
   for (uint32_t step = batch->from; step < batch->until; stepping->relays++) {
     step = launch_end(stepper, batch, step);
     const bool is_last = step == batch->until;
-    ok = ok && end_epoch(stepper, batch, error);
+    ok = ok && end_epoch(stepper, batch, step, error);
     stepping->relay_time -= g_get_monotonic_time();
     Event *outbox = relay_outbox(stepper->relay);
     ok = relay_pass(stepper->relay, ok ? fill_outbox(stepper, outbox) : 0, is_last, !ok, error);

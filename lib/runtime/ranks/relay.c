@@ -113,22 +113,24 @@ static void trade_values(Relay *relay) {
                relay->received[i].real);
 }
 
-/* Does not wait for the writing, which the next launch follows in the queue. */
-static cl_int move_published(const Relay *relay, bool to_device) {
+/* Only queues it. */
+static cl_int move_published(const Relay *relay, uint32_t step, bool to_device) {
   const Engine *engine = relay->engine;
   const Launch *launch = &engine->program->launch;
-  const size_t size = program_real_size(engine->program);
-  const size_t side =
-      launch->published + (size_t)(engine_step(engine) % 2) * launch->published_size;
-  const size_t offset = (side + relay->first) * size;
   if (relay->end == 0)
     return CL_SUCCESS;
-  const Contents stretch = {(char *)relay->published + relay->first * size,
-                            (relay->end - relay->first) * size};
+  const size_t real = program_real_size(engine->program), size = (relay->end - relay->first) * real;
+  const size_t side = launch->published + (size_t)(step % 2) * launch->published_size;
+  const size_t offset = (side + relay->first) * real;
+  char *values = (char *)relay->published + relay->first * real;
   cl_mem reals = engine->buffers[BUFFER_REALS];
-  return to_device ? clEnqueueWriteBuffer(engine->queue, reals, CL_FALSE, offset, stretch.size,
-                                          stretch.data, 0, NULL, NULL)
-                   : opencl_move(engine->queue, reals, offset, stretch, false);
+  return to_device
+             ? clEnqueueWriteBuffer(engine->queue, reals, CL_FALSE, offset, size, values, 0, 0, 0)
+             : clEnqueueReadBuffer(engine->queue, reals, CL_FALSE, offset, size, values, 0, 0, 0);
+}
+
+bool relay_ask(Relay *relay, uint32_t step, GError **error) {
+  return opencl_ok(move_published(relay, step, false), "exchanging with other ranks", error);
 }
 
 static cl_int post_guests(const Relay *relay) {
@@ -145,14 +147,13 @@ static cl_int post_guests(const Relay *relay) {
 }
 
 bool relay_pass(Relay *relay, size_t count, bool is_last, bool has_failed, GError **error) {
-  cl_int status = has_failed ? CL_SUCCESS : move_published(relay, false);
   if (relay->engine->program->launch.guest_size > 0)
     trade_events(relay, count, is_last);
   trade_values(relay);
   for (unsigned round = 0; round < ROUNDS && !relay->is_behind; round++)
     channel_end_round(relay->ranks->channel, round);
   relay->round = (relay->round + 1) % ROUNDS;
-  if (!has_failed && status == CL_SUCCESS)
-    status = post_guests(relay) | move_published(relay, true);
-  return opencl_ok(status, "exchanging with other ranks", error) && !has_failed;
+  return !has_failed &&
+         opencl_ok(post_guests(relay) | move_published(relay, engine_step(relay->engine), true),
+                   "exchanging with other ranks", error);
 }

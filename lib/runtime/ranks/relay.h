@@ -9,6 +9,9 @@ typedef struct Relay Relay;
 Relay *relay_new(Engine *engine, const Ranks *ranks, GError **error);
 void relay_free(Relay *relay);
 
+/* Has the values of `step` read by the time that the engine's wait for that step ends. */
+bool relay_ask(Relay *relay, uint32_t step, GError **error);
+
 /* Where the events of the epoch that has just ended go. There is room for all that it can have. */
 Event *relay_outbox(Relay *relay);
 
