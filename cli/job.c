@@ -11,6 +11,9 @@
 
 /* What Open MPI, MPICH and Slurm tell a rank. NULL without a launcher. */
 static const char *launcher_rank(void) {
+  /* A parent that started Open MPI by itself, as importing PyNN does, hands down a rank too. */
+  if (g_strcmp0(g_getenv("OMPI_MCA_ess"), "singleton") == 0)
+    return NULL;
   const char *rank = g_getenv("PMIX_RANK");
   rank = rank ? rank : g_getenv("OMPI_COMM_WORLD_RANK");
   return rank ? rank : g_getenv("PMI_RANK");

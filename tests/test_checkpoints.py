@@ -54,6 +54,7 @@ def test_a_resumed_run_equals_the_unbroken_one(simulate, in_parts, case):
     assert_same(in_parts(case, *parts), unbroken(simulate, case))
 
 
+@pytest.mark.slow
 def test_a_checkpoint_does_not_depend_on_how_a_gpu_delivers(simulate, in_parts):
     ways = {200: "", 401: ",push", 602: ",window=1,near-slots=2", STEPS: ",plain-launches"}
     parts = [[step, "--tuning", GPU_SHAPE + way] for step, way in ways.items()]
@@ -253,7 +254,7 @@ def test_a_full_disk_spares_the_last_checkpoint_and_the_results(clsnn_run, tmp_p
     assert len(pacemakers.listing(tmp_path)) == 4
 
 
-def test_fifty_kills_damage_nothing(simulate, tmp_path, record_property):
+def test_fifty_kills_damage_nothing(simulate, tmp_path):
     """Each run takes up the checkpoint that the last has left, and is killed at a random moment."""
     model, *flags = POINTS
     (tmp_path / "model.xml").write_text(model)
@@ -291,7 +292,6 @@ def test_fifty_kills_damage_nothing(simulate, tmp_path, record_property):
             leftover.unlink()
         assert Results.read(output).spikes == parts[-1].spikes
     attempt(60)
-    record_property("kills during a checkpoint", during_checkpoints)
     assert during_checkpoints >= 3
     whole = simulate(model, *flags, *lasting(manifest_of(state)["step"]))
     assert np.array_equal(parts[-1].table("cs", "v"), whole.table("cs", "v")[-steps:])

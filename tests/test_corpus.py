@@ -12,6 +12,7 @@ MANIFEST = SHARED / "corpus" / "cases.json"
 # docs/conformance.md shows the cause of each. One that starts to pass fails the test too.
 DEFAULT_MISSES = {"NeuroML2/Ex12_Net2", "PyloricNetwork/PyloricPacemakerNetwork"}
 EULER_MISSES = {"NeuroML2/Ex3_Net"}
+QUICK_SAMPLE = 8  # one case in so many is not left to the full check
 
 
 def cases(misses, *tags):
@@ -19,10 +20,10 @@ def cases(misses, *tags):
     return [
         pytest.param(
             case["id"],
-            marks=[pytest.mark.slow] * ("large" in case["tags"])
+            marks=[pytest.mark.slow] * ("large" in case["tags"] or index % QUICK_SAMPLE != 0)
             + [pytest.mark.xfail(strict=True)] * (case["id"] in misses),
         )
-        for case in listed
+        for index, case in enumerate(listed)
         if set(tags) <= set(case["tags"])
     ]
 

@@ -208,6 +208,15 @@ except clsnn.FileError as error:
 """
 
 
+def test_a_child_of_a_program_that_uses_mpi_runs_alone(tmp_path):
+    """It inherits a rank, but there is no launcher for it to join."""
+    (tmp_path / "model.xml").write_text(POINTS)
+    parent = "import subprocess, sys; from mpi4py import MPI; subprocess.run(sys.argv[1:])"
+    broken_mpi = "env", "OMPI_MCA_pml=absent"
+    result = outcome([sys.executable, "-c", parent, *broken_mpi, PROGRAM, "model.xml"], tmp_path)
+    assert "Output" in result.stdout, result.stderr
+
+
 def test_python_takes_a_communicator_from_mpi4py(tmp_path):
     """Two ranks share a simulation, and the third has its own."""
     (tmp_path / "model.xml").write_text(POINTS)

@@ -7,13 +7,10 @@ static const Group *population_of(const Kind *kind) {
 }
 
 static uint64_t common_multiple(uint64_t a, uint64_t b) {
-  uint64_t divisor = a;
-  for (uint64_t rest = b; rest > 0;) {
-    const uint64_t next = divisor % rest;
-    divisor = rest;
-    rest = next;
-  }
-  return a / divisor * b;
+  uint64_t multiple = a;
+  while (multiple % b != 0)
+    multiple += a;
+  return multiple;
 }
 
 /* The cells that no cut may part: those of a cluster, or those that share partners or a strip. */

@@ -17,7 +17,7 @@ static uint32_t strips_for(uint64_t count) {
 
 /* A launch for `count` pieces of work. */
 static void launch_for(const Target *target, Supply *supply, uint32_t count, unsigned gpu_size) {
-  supply->group_size = 1;
+  supply->group_size = target->is_gpu ? STRIP : 1;
   while (target->is_gpu && supply->group_size < gpu_size &&
          2 * supply->group_size <= target->largest_group)
     supply->group_size *= 2;
