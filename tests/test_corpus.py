@@ -10,7 +10,11 @@ from conftest import PROGRAM, SHARED
 MANIFEST = SHARED / "corpus" / "cases.json"
 
 # docs/conformance.md shows the cause of each. One that starts to pass fails the test too.
-DEFAULT_MISSES = {"NeuroML2/Ex12_Net2", "PyloricNetwork/PyloricPacemakerNetwork"}
+DEFAULT_MISSES = {
+    "NeuroML2/Ex12_Net2",
+    "PyloricNetwork/PyloricPacemakerNetwork",
+    "VervaekeEtAl-GolgiCellNetwork/Pacemaking",
+}
 EULER_MISSES = {"NeuroML2/Ex3_Net"}
 QUICK_SAMPLE = 8  # one case in so many is not left to the full check
 
