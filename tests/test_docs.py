@@ -21,7 +21,9 @@ EXAMPLE = re.compile(
     re.MULTILINE,
 )
 # These stand for a user's own files, or need data that a script makes.
-NOT_AT_HAND = re.compile(r"FILE|LEMS_net|network\.nml|model\.xml|(config|simulation)\.json|retina")
+NOT_AT_HAND = re.compile(
+    r"FILE|LEMS_net|\b(network\.nml|model\.xml|(config|simulation)\.json)|retina"
+)
 
 
 def run_command(command):
