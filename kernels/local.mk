@@ -25,6 +25,7 @@ KERNEL_FILES = \
 	kernels/heap/task.cl \
 	kernels/heap/worker.cl \
 	kernels/heap/work.cl \
+	kernels/maths/apart.cl \
 	kernels/maths/exponential.cl \
 	kernels/maths/lanes.cl \
 	kernels/maths/random.cl \

@@ -130,6 +130,8 @@ def started(command, folder, **options):
         os.setsid()
 
     words = list(map(str, command))
+    # Unlike the real environment, this copy lacks what MPI sets once a test has started it here.
+    options.setdefault("env", os.environ)
     options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": heed_signals, **options}
     with subprocess.Popen(words, cwd=folder, **options) as process:
         try:

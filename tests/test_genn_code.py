@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import clsnn
 import clsnn.genn as genn
@@ -93,6 +93,40 @@ def test_programs_mean_what_they_do_in_c(precision, tuning):
     for group in (cells, update):
         for out, (program, expected) in zip(outs, PROGRAMS.items(), strict=True):
             assert pulled(group.vars[out]) == pytest.approx(np.tile(expected, 19), 1e-5), program
+
+
+UNARY = (
+    "acos acosh asin asinh atan atanh cbrt cos cosh exp2 expm1 log10 log1p log2 sin sinh tan tanh"
+)
+FUNCTIONS = {f"{name}(x)": lambda x, _, name=name: getattr(np, name)(x) for name in UNARY.split()}
+FUNCTIONS |= {f"{name}(x, y)": getattr(np, name) for name in ("atan2", "fmod", "hypot", "pow")} | {
+    "erf(x)": lambda x, _: special.erf(x),
+    "erfc(x)": lambda x, _: special.erfc(x),
+    "lgamma(x)": lambda x, _: special.gammaln(x),
+    "tgamma(x)": lambda x, _: special.gamma(x),
+    "remainder(x, y)": np.vectorize(lambda x, y: math.remainder(x, y) if y else math.nan),
+}
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("double", 1e-11), ("float", 1e-4)])
+def test_a_function_is_right_whatever_the_next_cell_holds(precision, tolerance):
+    random, shape = np.random.default_rng(0), (2, 4003)
+    any_size = random.normal(size=shape) * 10.0 ** random.integers(-4, 18, shape)
+    mixed = np.where(random.random(shape) < 0.4, random.integers(-9, 10, shape), any_size)
+    x, y = mixed.astype(np.float32).astype(float)
+    calls = {f"out{k}": call for k, call in enumerate(FUNCTIONS)}
+    code = "".join(f"{out} = fmin(fmax({call}, -1e30), 1e30);" for out, call in calls.items())
+    model = genn.GeNNModel(precision)
+    cell = genn.create_neuron_model("cell", vars=["x", "y", *calls], sim_code=code)
+    starts = {"x": x, "y": y} | dict.fromkeys(calls, 0)
+    cells = model.add_neuron_population("cells", len(x), cell, {}, starts)
+    loaded(model).step_time()
+    for out, call in calls.items():
+        with np.errstate(all="ignore"):
+            expected = FUNCTIONS[call](x, y)
+        defined = np.abs(expected) < 1e29
+        found = pulled(cells.vars[out])[defined]
+        np.testing.assert_allclose(found, expected[defined], tolerance, 1e-30, err_msg=call)
 
 
 def lone_cell(code, size=1, **more):

@@ -27,8 +27,8 @@ OUTPUTS = f"""{model.trace_file("traces.dat")}
 
 
 def letter_of(declaration):
-    kinds = {r"const char \*\w*$": "s", r"\*|_visitor|_progress": "p", "clsnn_status": "!"}
-    kinds |= {"size_t": "z", "uint64_t": "u", "double": "d", "void": "", "": "i"}
+    kinds = {r"const char \*\w*$": "s", r"\*|\[|_visitor|_progress": "p", "clsnn_status": "!"}
+    kinds |= {"size_t": "z", "uint64_t": "u", "uint32_t": "w", "double": "d", "void": "", "": "i"}
     return next(letter for pattern, letter in kinds.items() if re.search(pattern, declaration))
 
 

@@ -57,6 +57,7 @@ static void emit_maths(GString *source, unsigned width, bool has_heap) {
   include(source, "vectors.cl");
   include(source, "random.cl");
   include(source, "exponential.cl");
+  include(source, "apart.cl");
   if (has_heap) {
     include(source, "whole.cl");
     include(source, "regions.cl");

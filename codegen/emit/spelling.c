@@ -54,6 +54,9 @@ const char *spell_access(const Pen *pen, const char *verb, const Expr *place,
 
 static const char *spell_call(const Pen *pen, const char *function, bool is_own,
                               const char *const x[3]) {
+  static const char *const kept_apart[] = {"cos", "fmod", "pow", "remainder", "sin", "tan", NULL};
+  if (g_strv_contains(kept_apart, function))
+    function = TEXT("V(apart_%s)", function);
   return TEXT(is_own ? "V(%s)(%s%s%s)" : "%s(%s%s%s)", function, x[0], x[1] ? ", " : "",
               x[1] ? x[1] : "");
 }
