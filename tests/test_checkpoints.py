@@ -62,7 +62,8 @@ def test_a_checkpoint_does_not_depend_on_how_a_gpu_delivers(simulate, in_parts):
 
 
 @pytest.mark.parametrize(
-    "case", ["points", "plastic", pytest.param("detailed", marks=pytest.mark.slow)]
+    "case",
+    ["points", *(pytest.param(case, marks=pytest.mark.slow) for case in ("plastic", "detailed"))],
 )
 def test_a_checkpoint_moves_between_a_cpu_and_a_gpu(simulate, in_parts, case):
     gpu = "--tuning", GPU_SHAPE

@@ -143,7 +143,8 @@ def all_to_all_by_loops():
     )
     loops = element("Structure", element("ForEach", inner, instances="../cs", as_="a"))
     pairs = element("ComponentType", loops, name="pairs", extends="baseNetworkExtension")
-    return lems(cell_type("c", "") + pairs + network("<pairs/>", c=1_000_000))
+    parts = '<Include file="clsnn.xml"/>' + cell_type("c", "") + pairs
+    return lems(parts + network("<pairs/>", c=1_000_000))
 
 
 def with_entities(declarations):

@@ -152,7 +152,9 @@ NETWORKS = {
 }
 
 
-@pytest.mark.parametrize("name", NETWORKS)
+@pytest.mark.parametrize(
+    "name", [pytest.param("no delay", marks=pytest.mark.slow), "one delay", "many delays"]
+)
 def test_updates_at_events_equal_updates_in_every_step(simulate, clsnn_run, tmp_path, name):
     model = NETWORKS[name]
     flags = *recording("lifs[0-3]/v"), "--record-weights", "lifs_*", "--weight-interval", "0.1s"

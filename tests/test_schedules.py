@@ -105,7 +105,9 @@ def test_cpu_schedules_give_the_same_bits(run, reference, model, tuning):
     assert_same(run(model, tuning), reference(model))
 
 
-@each_model
+@pytest.mark.parametrize(
+    "model", [pytest.param(name, marks=[pytest.mark.slow] * (name == "coupled")) for name in MODELS]
+)
 @pytest.mark.parametrize("tuning", GPU_SCHEDULES)
 def test_gpu_schedules_give_the_same_bits(run, reference, model, tuning):
     assert_same(run(model, tuning), reference(model, GPU_SHAPE))

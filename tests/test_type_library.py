@@ -319,6 +319,13 @@ def test_same_traces(model, shared, clsnn_run, tmp_path):
     assert [column for column in traces if not agree(traces[column], expected[column])] == []
 
 
+def test_the_extensions_need_nothing_that_the_standard_lacks(shared, simulate):
+    model = LIBRARY.parents[1] / "examples" / "pcnn_line.xml"
+    expected = simulate(model).spikes
+    assert any(expected.values())
+    assert simulate(model, "-I", shared / STANDARD).spikes == expected
+
+
 def test_an_include_folder_replaces_the_built_in_library(ours, clsnn_run, tmp_path):
     """Otherwise test_same_traces would compare the built-in library with itself."""
     ours.types["fitzHughNagumoCell"].find("Constant").set("value", "1.001s")

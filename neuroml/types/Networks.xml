@@ -14,11 +14,7 @@
     <Children name="continuousProjection" type="continuousProjection"/>
     <Children name="explicitInputs" type="explicitInput"/>
     <Children name="inputs" type="inputList"/>
-    <Children name="extensions" type="baseNetworkExtension"/>
   </ComponentType>
-
-  <!-- Not in NeuroML: what clsnn.xml adds to a network extends this. -->
-  <ComponentType name="baseNetworkExtension"/>
 
   <ComponentType name="networkWithTemperature" extends="network">
     <Parameter name="temperature" dimension="temperature"/>

@@ -85,6 +85,10 @@
 
   <!-- Values that reach cells in every step. docs/continuous.md describes them. -->
 
+  <!-- A model may bring the standard's own `network`. Of the children that it admits, only a region
+       asks for nothing and does nothing. -->
+  <ComponentType name="baseNetworkExtension" extends="region"/>
+
   <ComponentType name="phase" extends="baseNetworkExtension">
     <Parameter name="start" dimension="time"/>
     <Parameter name="duration" dimension="time"/>
