@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/bindings/c -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 \
 	$(DEPS_CFLAGS) $(MPI_CFLAGS)
 # Contraction is off so that values computed on the host do not depend on the compiler.
-AM_CFLAGS = -std=c11 -Wall -Wextra $(WERROR) -fvisibility=hidden -ffp-contract=off
+AM_CFLAGS = -std=c23 -Wall -Wextra $(WERROR) -fvisibility=hidden -ffp-contract=off
 
 EXTRA_DIST = CHANGELOG.md LICENSE README.md build-aux/embed docs examples
 CLEANFILES =

@@ -6,6 +6,11 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if __GNUC__ < 16 && __clang_major__ < 22
+#error too old
+#endif
+]])], [], [AC_MSG_ERROR([$CC is too old: set CC to GCC 16 or later])])
 AM_PROG_AR
 LT_INIT([disable-static])
 LT_LIB_M

@@ -6,41 +6,41 @@
 static const struct {
   const char *name, *placeholder, *help, *fact;
 } flags[] = {
-    {"duration", "TIME", "Time to simulate (default: the file's, or 1s)", NULL},
-    {"dt", "TIME", "Time step (default: the file's, or 0.025ms)", NULL},
-    {"seed", "N", "Random seed (default: the file's, or 1234)", NULL},
-    {"set", "PATH=VALUE", "Change a parameter or start value; may be repeated", NULL},
-    {"sweep", "PATH=FROM:TO:N|FILE.csv", "Run variants side by side; may be repeated", NULL},
-    {"record", "PATH", "Record a variable, as in 'pop[*]/v'; may be repeated", NULL},
-    {"record-interval", "TIME", "Time between samples (default: dt)", NULL},
+    {"duration", "TIME", "Time to simulate (default: the file's, or 1s)", nullptr},
+    {"dt", "TIME", "Time step (default: the file's, or 0.025ms)", nullptr},
+    {"seed", "N", "Random seed (default: the file's, or 1234)", nullptr},
+    {"set", "PATH=VALUE", "Change a parameter or start value; may be repeated", nullptr},
+    {"sweep", "PATH=FROM:TO:N|FILE.csv", "Run variants side by side; may be repeated", nullptr},
+    {"record", "PATH", "Record a variable, as in 'pop[*]/v'; may be repeated", nullptr},
+    {"record-interval", "TIME", "Time between samples (default: dt)", nullptr},
     {"record-weights", "PROJECTION", "Write its connections and last weights; may be repeated",
-     NULL},
-    {"weight-interval", "TIME", "Also sample those weights at this interval", NULL},
-    {"checkpoint", "FILE", "Save the state there at the end, and on a signal", NULL},
-    {"checkpoint-interval", "TIME", "Also save it at this interval of model time", NULL},
-    {"resume", "FILE", "Go on from this checkpoint; the duration counts from 0", NULL},
-    {"sonata-output", "DIR", "Also write SONATA reports, there", NULL},
-    {"metadata", "FILE.json", "Facts for the NWB file: subject, experimenter and so on", NULL},
+     nullptr},
+    {"weight-interval", "TIME", "Also sample those weights at this interval", nullptr},
+    {"checkpoint", "FILE", "Save the state there at the end, and on a signal", nullptr},
+    {"checkpoint-interval", "TIME", "Also save it at this interval of model time", nullptr},
+    {"resume", "FILE", "Go on from this checkpoint; the duration counts from 0", nullptr},
+    {"sonata-output", "DIR", "Also write SONATA reports, there", nullptr},
+    {"metadata", "FILE.json", "Facts for the NWB file: subject, experimenter and so on", nullptr},
     {"description", "TEXT", "What the run is", "description="},
     {"experimenter", "NAME", "Who made it; may be repeated", "experimenter="},
     {"subject", "KEY=VALUE", "As in 'species=Mus musculus'; may be repeated", "subject."},
-    {"device", "cpu|gpu|N|NAME", "Where to run (default: the faster for FILE)", NULL},
-    {"precision", "double|single", "Default: double, if the device has it", NULL},
-    {"method", "auto|euler|exact", "Integration (default: the file's, or auto)", NULL},
-    {"include", "DIR[:DIR]", "Look here for included files; may be repeated", NULL},
-    {"tuning", NULL, NULL, NULL},
+    {"device", "cpu|gpu|N|NAME", "Where to run (default: the faster for FILE)", nullptr},
+    {"precision", "double|single", "Default: double, if the device has it", nullptr},
+    {"method", "auto|euler|exact", "Integration (default: the file's, or auto)", nullptr},
+    {"include", "DIR[:DIR]", "Look here for included files; may be repeated", nullptr},
+    {"tuning", nullptr, nullptr, nullptr},
 };
-G_STATIC_ASSERT(G_N_ELEMENTS(flags) <= MOST_OPTIONS);
+static_assert(G_N_ELEMENTS(flags) <= MOST_OPTIONS);
 
 /* GLib recodes strings from the locale, which fails on accents where none is set. It leaves file
  * names as they are, so every value is taken as one. */
 #define VALUE(name, letter, field, placeholder, help)                                              \
-  { name, letter, 0, G_OPTION_ARG_FILENAME, &arguments->field, help, placeholder }
+  {name, letter, 0, G_OPTION_ARG_FILENAME, &arguments->field, help, placeholder}
 #define SWITCH(name, letter, field, help)                                                          \
-  { name, letter, 0, G_OPTION_ARG_NONE, &arguments->field, help, NULL }
+  {name, letter, 0, G_OPTION_ARG_NONE, &arguments->field, help, nullptr}
 
 static void add_library_flags(GOptionContext *context, Arguments *arguments) {
-  GOptionEntry entries[G_N_ELEMENTS(flags) + 1] = {0};
+  GOptionEntry entries[G_N_ELEMENTS(flags) + 1] = {};
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
     entries[i] = (GOptionEntry){flags[i].name,
                                 g_str_equal(flags[i].name, "include") ? 'I' : '\0',
@@ -49,7 +49,7 @@ static void add_library_flags(GOptionContext *context, Arguments *arguments) {
                                 &arguments->options[i],
                                 flags[i].help,
                                 flags[i].placeholder};
-  g_option_context_add_main_entries(context, entries, NULL);
+  g_option_context_add_main_entries(context, entries, nullptr);
 }
 
 static GOptionContext *describe_flags(Arguments *arguments) {
@@ -63,14 +63,14 @@ static GOptionContext *describe_flags(Arguments *arguments) {
       SWITCH("self-test", 0, self_test, "Check that a device gives known answers"),
       SWITCH("quiet", 'q', quiet, "Show no progress, notes or summary"),
       SWITCH("version", 'v', version, "Print the version"),
-      {0},
+      {},
   };
   GOptionContext *context = g_option_context_new("FILE");
   g_option_context_set_summary(
       context, "Runs a LEMS, NeuroML, NeuroMLlite or SONATA model, and writes the results as NWB.");
   g_option_context_set_description(context, "A TIME or VALUE has a unit, as in 500ms or 2nA.");
   add_library_flags(context, arguments);
-  g_option_context_add_main_entries(context, entries, NULL);
+  g_option_context_add_main_entries(context, entries, nullptr);
   return context;
 }
 
@@ -78,7 +78,7 @@ static GOptionContext *describe_flags(Arguments *arguments) {
 static char **without_jnml(char **argv, GError **error) {
   static const char *const exporters[] = {"-neuron", "-netpyne", "-brian", "-brian2", "-eden",
                                           "-moose",  "-pynn",    "-nest",  "-graph",  "-lems-graph",
-                                          "-svg",    "-sedml",   "-run",   NULL};
+                                          "-svg",    "-sedml",   "-run",   nullptr};
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   for (bool has_flags = true; *argv; argv++) {
     const char *word = *argv;
@@ -86,7 +86,7 @@ static char **without_jnml(char **argv, GError **error) {
     if (has_flags && g_strv_contains(exporters, word)) {
       g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                   "jnml's %s is not supported: clsnn runs a model itself, and exports none", word);
-      return NULL;
+      return nullptr;
     }
     if (has_flags && (g_str_equal(word, "-norun") || g_str_equal(word, "-validate")))
       word = "--check";
@@ -105,7 +105,7 @@ static char *default_output(const char *model) {
   char *extension = strrchr(stem, '.');
   if (extension && extension != stem)
     *extension = '\0';
-  return g_strconcat(stem, ".nwb", NULL);
+  return g_strconcat(stem, ".nwb", nullptr);
 }
 
 static bool refuse(GError **error, const char *cause) {
@@ -133,7 +133,7 @@ bool arguments_parse(Arguments *arguments, char **argv, GError **error) {
 
 static bool apply(clsnn_options *options, size_t flag, const char *value, clsnn_error **error) {
   const char *name = flags[flag].fact ? "describe" : flags[flag].name;
-  g_autofree char *text = g_strconcat(flags[flag].fact ? flags[flag].fact : "", value, NULL);
+  g_autofree char *text = g_strconcat(flags[flag].fact ? flags[flag].fact : "", value, nullptr);
   if (!g_str_equal(name, "include") || g_file_test(text, G_FILE_TEST_IS_DIR))
     return clsnn_options_set(options, name, text, error) == CLSNN_OK;
   g_auto(GStrv) folders = g_strsplit(text, ":", -1);

@@ -3,7 +3,6 @@
 
 #include <clsnn.h>
 #include <glib.h>
-#include <stdbool.h>
 
 enum { MOST_OPTIONS = 32 };
 

@@ -9,11 +9,11 @@
 #include <mpi.h>
 #endif
 
-/* What Open MPI, MPICH and Slurm tell a rank. NULL without a launcher. */
+/* What Open MPI, MPICH and Slurm tell a rank. nullptr without a launcher. */
 static const char *launcher_rank(void) {
   /* A parent that started Open MPI by itself, as importing PyNN does, hands down a rank too. */
   if (g_strcmp0(g_getenv("OMPI_MCA_ess"), "singleton") == 0)
-    return NULL;
+    return nullptr;
   const char *rank = g_getenv("PMIX_RANK");
   rank = rank ? rank : g_getenv("OMPI_COMM_WORLD_RANK");
   return rank ? rank : g_getenv("PMI_RANK");
@@ -28,7 +28,7 @@ bool job_join(void) {
   int granted = 0;
   if (!launcher_rank())
     return true;
-  MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &granted);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
   MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
   has_joined = true;
   atexit(job_leave);
@@ -59,7 +59,7 @@ void job_leave(void) {
 }
 #else
 static bool is_above(const char *text, int least) {
-  return text && g_ascii_strtoll(text, NULL, 10) > least;
+  return text && g_ascii_strtoll(text, nullptr, 10) > least;
 }
 
 /* Each rank would run the whole model, and write the same files. */
@@ -76,7 +76,8 @@ bool job_follow(bool verdict) {
   return verdict;
 }
 
-clsnn_status job_share(G_GNUC_UNUSED clsnn_options *options, G_GNUC_UNUSED clsnn_error **error) {
+clsnn_status job_share([[maybe_unused]] clsnn_options *options,
+                       [[maybe_unused]] clsnn_error **error) {
   return CLSNN_OK;
 }
 

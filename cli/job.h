@@ -2,7 +2,6 @@
 #pragma once
 
 #include <clsnn.h>
-#include <stdbool.h>
 
 /* False if it is one of several ranks, and this build has no MPI. */
 bool job_join(void);

@@ -32,8 +32,8 @@ static int fail_and_free(clsnn_error *error, int exit_status) {
 }
 
 static int list_devices(void) {
-  clsnn_error *error = NULL;
-  g_autoptr(clsnn_devices) devices = NULL;
+  clsnn_error *error = nullptr;
+  g_autoptr(clsnn_devices) devices = nullptr;
   if (clsnn_devices_find(&devices, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_FAILURE);
   for (size_t i = 0; i < clsnn_devices_count(devices); i++)
@@ -41,12 +41,12 @@ static int list_devices(void) {
   return EXIT_SUCCESS;
 }
 
-static void print_path(const char *path, const char *unit, void *user G_GNUC_UNUSED) {
+static void print_path(const char *path, const char *unit, [[maybe_unused]] void *user) {
   printf("%s\t%s\n", path, unit);
 }
 
 static int emit_source(clsnn_simulation *simulation) {
-  clsnn_error *error = NULL;
+  clsnn_error *error = nullptr;
   const char *source;
   if (clsnn_kernel_source(simulation, &source, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_FAILURE);
@@ -55,12 +55,12 @@ static int emit_source(clsnn_simulation *simulation) {
 }
 
 static int run(clsnn_simulation *simulation, const Arguments *arguments, int *stop_signal) {
-  g_autoptr(GError) report_error = NULL;
+  g_autoptr(GError) report_error = nullptr;
   const bool reports = arguments->report && job_is_first();
   if (!job_follow(!reports || check_report_path(arguments->report, arguments->model,
                                                 arguments->output, &report_error)))
     return fail(report_error ? report_error->message : "", EXIT_FAILURE);
-  clsnn_error *error = NULL;
+  clsnn_error *error = nullptr;
   bool show_bar = !arguments->quiet && isatty(STDERR_FILENO);
   if (run_with_progress(simulation, show_bar, stop_signal, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_FAILURE);
@@ -75,8 +75,8 @@ static int run(clsnn_simulation *simulation, const Arguments *arguments, int *st
 
 /* The one that the flags choose, or else each. */
 static int test_devices(const Arguments *arguments) {
-  clsnn_error *error = NULL;
-  g_autoptr(clsnn_devices) devices = NULL;
+  clsnn_error *error = nullptr;
+  g_autoptr(clsnn_devices) devices = nullptr;
   if (clsnn_devices_find(&devices, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_FAILURE);
   const size_t count = arguments_choose_device(arguments) ? 1 : clsnn_devices_count(devices);
@@ -95,11 +95,11 @@ static int test_devices(const Arguments *arguments) {
 }
 
 static int use_model(const Arguments *arguments, int *stop_signal) {
-  clsnn_error *error = NULL;
+  clsnn_error *error = nullptr;
   g_autoptr(clsnn_options) options = clsnn_options_new();
   if (!arguments_apply(arguments, options, &error) || job_share(options, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_USAGE);
-  g_autoptr(clsnn_simulation) simulation = NULL;
+  g_autoptr(clsnn_simulation) simulation = nullptr;
   if (clsnn_load(&simulation, arguments->model, options, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_FAILURE);
   for (size_t i = 0; !arguments->quiet && i < clsnn_notice_count(simulation); i++)
@@ -108,7 +108,7 @@ static int use_model(const Arguments *arguments, int *stop_signal) {
   if (arguments->emit_source)
     return emit_source(simulation);
   if (arguments->list_paths)
-    clsnn_list_paths(simulation, print_path, NULL);
+    clsnn_list_paths(simulation, print_path, nullptr);
   else if (!arguments->check)
     return run(simulation, arguments, stop_signal);
   else if (!arguments->quiet)
@@ -117,8 +117,8 @@ static int use_model(const Arguments *arguments, int *stop_signal) {
 }
 
 static int obey(char **argv, int *stop_signal) {
-  g_auto(Arguments) arguments = {0};
-  g_autoptr(GError) error = NULL;
+  g_auto(Arguments) arguments = {};
+  g_autoptr(GError) error = nullptr;
   if (!arguments_parse(&arguments, argv, &error)) {
     g_prefix_error(&error, "clsnn-run: ");
     fail(error->message, EXIT_USAGE);
@@ -141,7 +141,7 @@ static void prepare_for_pocl(void) {
   g_setenv("PATH", _PATH_DEFPATH, FALSE);
 }
 
-int main(int argc G_GNUC_UNUSED, char **argv) {
+int main([[maybe_unused]] int argc, char **argv) {
   setlocale(LC_CTYPE, ""); /* for the text of --help; numbers keep their decimal point */
   g_set_prgname("clsnn-run");
   prepare_for_pocl();

@@ -20,12 +20,12 @@ static void note_signal(int number) {
 /* A signal that the caller ignores, as nohup does, stays ignored. */
 static void catch_signal(int number) {
   struct sigaction previous, action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-  if (sigaction(number, NULL, &previous) == 0 && previous.sa_handler != SIG_IGN)
-    sigaction(number, &action, NULL);
+  if (sigaction(number, nullptr, &previous) == 0 && previous.sa_handler != SIG_IGN)
+    sigaction(number, &action, nullptr);
 }
 
 static void draw(double fraction) {
-  char cells[BAR_WIDTH + 1] = {0};
+  char cells[BAR_WIDTH + 1] = {};
   for (int i = 0; i < BAR_WIDTH; i++)
     cells[i] = i + 1 <= fraction * BAR_WIDTH ? '#' : '.';
   fprintf(stderr, "\r[%s] %3d%%", cells, (int)(100 * fraction));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <clsnn.h>
-#include <stdbool.h>
 
 /* If SIGINT, SIGTERM or SIGHUP cancels the run, `*stop_signal` is that signal, and else 0. */
 clsnn_status run_with_progress(clsnn_simulation *simulation, bool show_bar, int *stop_signal,

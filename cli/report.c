@@ -59,8 +59,8 @@ static bool refuse(const char *path, const char *cause, GError **error) {
 }
 
 static bool is_same_path(const char *a, const char *b) {
-  g_autofree char *first = g_canonicalize_filename(a, NULL);
-  g_autofree char *second = g_canonicalize_filename(b, NULL);
+  g_autofree char *first = g_canonicalize_filename(a, nullptr);
+  g_autofree char *second = g_canonicalize_filename(b, nullptr);
   return g_str_equal(first, second);
 }
 
@@ -118,6 +118,6 @@ bool write_report(const clsnn_simulation *simulation, const char *path, GError *
   g_autofree char *json = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
   if (!json)
     return refuse(path, g_strerror(ENOMEM), error);
-  g_autofree char *text = g_strconcat(json, "\n", NULL);
+  g_autofree char *text = g_strconcat(json, "\n", nullptr);
   return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }

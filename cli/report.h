@@ -3,7 +3,6 @@
 
 #include <clsnn.h>
 #include <glib.h>
-#include <stdbool.h>
 
 void print_model_summary(const clsnn_simulation *simulation, const char *model);
 void print_run_summary(const clsnn_simulation *simulation, const char *output);

@@ -73,9 +73,9 @@ static bool run_checks(clsnn_simulation *simulation, clsnn_error **error) {
 
 bool self_test(const clsnn_options *options, clsnn_error **error) {
   g_autofree char *text = g_strdup_printf(model, PERIOD, CELLS, IN_DEGREE, STEPS);
-  clsnn_simulation *simulation = NULL;
+  clsnn_simulation *simulation = nullptr;
   const bool ok = clsnn_load_text(&simulation, "self-test", text, options, error) == CLSNN_OK &&
-                  clsnn_run(simulation, NULL, NULL, error) == CLSNN_OK &&
+                  clsnn_run(simulation, nullptr, nullptr, error) == CLSNN_OK &&
                   run_checks(simulation, error);
   clsnn_free(simulation);
   return ok;

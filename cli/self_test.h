@@ -3,7 +3,6 @@
 
 #include <clsnn.h>
 #include <glib.h>
-#include <stdbool.h>
 
 /* Prints a line for each check. False if one fails, with `*error` set if the run itself did. */
 bool self_test(const clsnn_options *options, clsnn_error **error);

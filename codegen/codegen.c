@@ -51,9 +51,9 @@ Plan *codegen_plan(Graph *graph, Target target, const Plan *former, Program *pro
                              .interval = graph->recording.interval};
   if (!plan_steps(plan, graph, error) || !plan_device(plan, error)) {
     codegen_free(plan);
-    return NULL;
+    return nullptr;
   }
-  plan->former = NULL;
+  plan->former = nullptr;
   program->has_exchange = plan->has_events || plan->has_peers;
   program->lessons = plan->lessons;
   program->is_idle = plan->tiles.count == 0;

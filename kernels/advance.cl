@@ -1,9 +1,7 @@
 /* The one kernel: takes each owner as far towards `launch.until` as it can go. */
 
 #define RUN_KIND(number)                                                                           \
-  case number:                                                                                     \
-    run_##number(self, tile);                                                                      \
-    break;
+  case number: run_##number(self, tile); break;
 
 #if LESSONS
 #define LEARN(number)                                                                              \

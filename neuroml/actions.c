@@ -45,7 +45,7 @@ static void write_event(Prototype *prototype, Instance *part, const Node *event,
                  ->body;
   add(prototype, block, (Statement){STATEMENT_EMIT, .target = prototype_port(part, port)});
   const Expr *weight =
-      node_get(event, "weight") ? variable_formula(prototype, part, event, "weight") : NULL;
+      node_get(event, "weight") ? variable_formula(prototype, part, event, "weight") : nullptr;
   if (weight && part->wires.count == 0)
     error_set(&prototype->error, ERROR_UNSUPPORTED, event->at,
               "only an event between the parts of one component can have a weight");
@@ -208,5 +208,5 @@ void write_timetable(Prototype *prototype, Instance *part, List *start, List *st
   write_assignment(prototype, body, cursor,
                    expr_binary(pool, OP_ADD, cursor, expr_literal(pool, 1)));
   write_assignment(prototype, body, next, entry);
-  write_handler(prototype, part, type_port(part->type, NULL, "in"), body);
+  write_handler(prototype, part, type_port(part->type, nullptr, "in"), body);
 }

@@ -44,9 +44,9 @@ Attached *attach(Attacher *attacher, const Component *component, Place site,
                  GError **error) {
   Document *document = attacher->document;
   const char *slot = attachments_named(site.instance, destination, at, error);
-  const Prototype *prototype = slot ? prototype_at(attacher, component, site, error) : NULL;
+  const Prototype *prototype = slot ? prototype_at(attacher, component, site, error) : nullptr;
   if (!prototype)
-    return NULL;
+    return nullptr;
   const Group shape = {.name = component->id ? component->id : component->type->name,
                        .at = at,
                        .mechanism = prototype->mechanism,
@@ -56,15 +56,15 @@ Attached *attach(Attacher *attacher, const Component *component, Place site,
                        .host = site.population->group,
                        .cells = cells};
   Attached *attached = ARENA_NEW(document->arena, Attached, 1);
-  *attached = (Attached){graph_add_group(document->graph, shape, error), prototype, slot, NULL};
+  *attached = (Attached){graph_add_group(document->graph, shape, error), prototype, slot, nullptr};
   if (!attached->group || !bind_contributions(document, attached, error))
-    return NULL;
+    return nullptr;
   const Node *post = type_port(component->type, "post", "in");
   const Instance *cell = site.population->prototype->root;
-  const Node *spike = post ? type_require_port(cell->type, NULL, "out", at, error) : NULL;
+  const Node *spike = post ? type_require_port(cell->type, nullptr, "out", at, error) : nullptr;
   if (post && !spike)
-    return NULL;
-  if ((attached->group->hears_cell = post != NULL)) {
+    return nullptr;
+  if ((attached->group->hears_cell = post != nullptr)) {
     attached->group->cell_port = prototype_port(cell, spike);
     attached->group->post_port = prototype_port(prototype->root, post);
   }
@@ -77,7 +77,7 @@ bool attach_peer(Document *document, Attached *attached, const Attached *peer, G
   Group *group = attached->group;
   unsigned *links = ARENA_NEW(document->arena, unsigned, prototype->sources.count);
   group->links = links;
-  group->peer = peer ? peer->group : NULL;
+  group->peer = peer ? peer->group : nullptr;
   FOR_EACH (const VariableSource, source, prototype->sources) {
     links[source_index] = source->link;
     if (mechanism_variable(group->mechanism, source_index)->role != ROLE_PEER)

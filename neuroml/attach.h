@@ -13,5 +13,5 @@ Attached *attach(Attacher *attacher, const Component *component, Place site,
                  const char *destination, const uint32_t *cells, uint32_t count, Position at,
                  GError **error);
 
-/* Lets the elements of `attached` read those of `peer`, which may be NULL if they read none. */
+/* Lets the elements of `attached` read those of `peer`, which may be nullptr if they read none. */
 bool attach_peer(Document *document, Attached *attached, const Attached *peer, GError **error);

@@ -15,13 +15,13 @@ static bool is_cell(const Type *type) {
 }
 
 const Component *biophysics_morphology(const Component *component) {
-  return is_cell(component->type) ? component_child(component, "morphology") : NULL;
+  return is_cell(component->type) ? component_child(component, "morphology") : nullptr;
 }
 
 bool biophysics_has_segment(const Component *component, uint32_t segment) {
-  const Component *morphology = segment != 0 ? biophysics_morphology(component) : NULL;
-  const Component *only = morphology ? component_child(morphology, "segments") : NULL;
-  return segment == 0 || (only && only->id && strtoul(only->id, NULL, 10) == segment);
+  const Component *morphology = segment != 0 ? biophysics_morphology(component) : nullptr;
+  const Component *only = morphology ? component_child(morphology, "segments") : nullptr;
+  return segment == 0 || (only && only->id && strtoul(only->id, nullptr, 10) == segment);
 }
 
 /* With one segment, any member, path or subtree names it. An undefined group is the whole cell. */
@@ -85,12 +85,12 @@ const char *biophysics_ion(const Prototype *prototype, const Instance *density) 
     FOR_EACH (const Instance, child, density->children)
       if (type_is(child->type, "baseIonChannel"))
         return component_get(child->component, "species");
-  return NULL;
+  return nullptr;
 }
 
 const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity *quantity) {
   if (!biophysics_applies(prototype, part) || !g_str_equal(quantity->name, "surfaceArea"))
-    return NULL;
+    return nullptr;
   VariableSource area = {part, .value = 0};
   if (prototype->is_compartment && part == prototype->root) {
     prototype->area = prototype->sources.count;
@@ -99,7 +99,7 @@ const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity
   const Component *proximal = component_child(part->component, "proximal");
   const Component *distal = component_child(part->component, "distal");
   if (!type_is(part->type, "segment") || !proximal || !distal)
-    return NULL;
+    return nullptr;
   const Point a = point_read(proximal), b = point_read(distal);
   const double length = point_distance(a, b);
   area.value = length == 0 ? frustum_area(b.diameter, b.diameter, b.diameter)

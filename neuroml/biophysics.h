@@ -6,7 +6,7 @@
 /* The current that leaves a compartment through its membrane, which no type declares. */
 extern const Quantity membrane_current;
 
-/* NULL unless the component is such a cell, and has one. */
+/* nullptr unless the component is such a cell, and has one. */
 const Component *biophysics_morphology(const Component *component);
 
 /* Whether a connection or a path may name this segment of a component that has one at most. */
@@ -27,9 +27,9 @@ bool biophysics_is_channel(const Prototype *prototype, const Instance *part);
  */
 bool biophysics_is_explicit(const Prototype *prototype);
 
-/* The species of a density's channel, where NEURON's rule applies and it has one. Else NULL. */
+/* The species of a density's channel, where NEURON's rule applies and it has one. Else nullptr. */
 const char *biophysics_ion(const Prototype *prototype, const Instance *density);
 
-/* A compartment's area, or a segment's as a frustum where NEURON's rule applies. NULL for any other
- * quantity. */
+/* A compartment's area, or a segment's as a frustum where NEURON's rule applies. nullptr for any
+ * other quantity. */
 const Expr *biophysics_area(Prototype *prototype, Instance *part, const Quantity *quantity);

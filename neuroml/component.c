@@ -12,7 +12,7 @@ static const Component *resolve(Document *document, const Node *node, const Type
                                 GError **error);
 
 const char *component_get(const Component *component, const char *name) {
-  const char *value = NULL;
+  const char *value = nullptr;
   for (; component && !value; component = component->base)
     value = node_get(component->node, name);
   return value;
@@ -22,12 +22,12 @@ const Component *component_child(const Component *component, const char *name) {
   FOR_EACH (const ChildComponent, child, component->children)
     if (g_str_equal(node_get(child->slot, "name"), name))
       return child->component;
-  return NULL;
+  return nullptr;
 }
 
 static const char *type_name_of(const Node *node, const Type *parent) {
   const char *name = node_get(node, "type");
-  const Node *slot = parent ? type_member(parent, "Child", node->tag) : NULL;
+  const Node *slot = parent ? type_member(parent, "Child", node->tag) : nullptr;
   if (!name)
     name = slot && node_get(slot, "type") ? node_get(slot, "type") : node->tag;
   bool is_heated = g_str_equal(name, "network") && node_get(node, "temperature");
@@ -76,7 +76,7 @@ static bool read_value(Document *document, const Component *component, const Qua
     graph_notice(document->graph, source->at,
                  "the 'weight' of <%s> has no effect: only a connection or an input sets it",
                  source->tag);
-    text = NULL;
+    text = nullptr;
   }
   if (quantity->kind == QUANTITY_CONSTANT || (fixed && !text)) {
     source = fixed ? fixed : quantity->node;
@@ -135,12 +135,13 @@ static bool add_child(Document *document, Component *component, ChildComponent c
 static bool read_children(Document *document, Component *component, GError **error) {
   bool ok = true;
   FOR_EACH (const Node, node, component->node->children) {
-    GError *fault = NULL;
+    GError *fault = nullptr;
     if (!node_is(node, "property") && !node_is(node, "Meta"))
       add_child(document, component,
-                (ChildComponent){resolve(document, node, component->type, &fault), NULL}, &fault);
+                (ChildComponent){resolve(document, node, component->type, &fault), nullptr},
+                &fault);
     if (!type_is(component->type, "network"))
-      ok &= faults_note(document, NULL, fault, error);
+      ok &= faults_note(document, nullptr, fault, error);
     else if (!faults_pass_over(document, node_get(node, "id"), fault, error))
       return false;
   }
@@ -168,34 +169,34 @@ static bool read_component(Document *document, Component *component, const Type 
                          ? component->base->type
                          : type_named(document, type_name_of(node, parent), node->at, error);
   component->type = type;
-  GError *fault = NULL;
+  GError *fault = nullptr;
   if (!type)
     return false;
   if (check_attributes(document, component, &fault))
-    read_values(document, component, NULL, &fault);
-  const bool has_values = faults_note(document, NULL, fault, error);
+    read_values(document, component, nullptr, &fault);
+  const bool has_values = faults_note(document, nullptr, fault, error);
   return read_children(document, component, error) && has_values;
 }
 
 static const Component *unless_faulty(const Component *component, GError **error) {
-  return error_pass(error, component->fault ? g_error_copy(component->fault) : NULL) ? component
-                                                                                     : NULL;
+  return error_pass(error, component->fault ? g_error_copy(component->fault) : nullptr) ? component
+                                                                                        : nullptr;
 }
 
 static const Component *resolve(Document *document, const Node *node, const Type *parent,
                                 GError **error) {
-  Component *component = NULL;
-  if (g_hash_table_lookup_extended(document->resolved, node, NULL, (void **)&component)) {
+  Component *component = nullptr;
+  if (g_hash_table_lookup_extended(document->resolved, node, nullptr, (void **)&component)) {
     if (!component)
       error_set(error, ERROR_MODEL, node->at, "<%s> is defined in terms of itself", node->tag);
-    return component ? unless_faulty(component, error) : NULL;
+    return component ? unless_faulty(component, error) : nullptr;
   }
   if (document->definition_depth >= DEEPEST_DEFINITION) {
     error_set(error, ERROR_MODEL, node->at, "definitions are nested over %d deep",
               DEEPEST_DEFINITION);
-    return NULL;
+    return nullptr;
   }
-  g_hash_table_insert(document->resolved, (void *)node, NULL);
+  g_hash_table_insert(document->resolved, (void *)node, nullptr);
   component = ARENA_NEW(document->arena, Component, 1);
   *component = (Component){.node = node, .id = node_get(node, "id")};
   document->definition_depth++;
@@ -207,7 +208,7 @@ static const Component *resolve(Document *document, const Node *node, const Type
 }
 
 const Component *component_of(Document *document, const Node *node, GError **error) {
-  return resolve(document, node, NULL, error);
+  return resolve(document, node, nullptr, error);
 }
 
 const Component *component_named(Document *document, const char *id, Position at, GError **error) {
@@ -217,14 +218,14 @@ const Component *component_named(Document *document, const char *id, Position at
   Suggestion near = {.wanted = id};
   suggest_keys(&near, document->component_nodes);
   error_set(error, ERROR_MODEL, at, "there is no component '%s'%s", id, near.hint);
-  return NULL;
+  return nullptr;
 }
 
 const Component *component_as(Document *document, const Component *component, const Type *type,
                               const Quantity *unset, GError **error) {
   Component *other = ARENA_NEW(document->arena, Component, 1);
   *other = (Component){component->node, type, component->id, .base = component->base};
-  return read_values(document, other, unset, error) ? other : NULL;
+  return read_values(document, other, unset, error) ? other : nullptr;
 }
 
 const Component *component_bare(Document *document, const char *type, Position at, GError **error) {
@@ -262,7 +263,7 @@ static double evaluate_name(Evaluation *evaluation, const char *name) {
 }
 
 static double evaluate(Evaluation *evaluation, const Expr *formula) {
-  double operands[3] = {0};
+  double operands[3] = {};
   for (int i = 0; i < 3 && formula->operand[i] && !evaluation->error; i++)
     operands[i] = evaluate(evaluation, formula->operand[i]);
   switch (formula->op) {

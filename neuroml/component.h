@@ -7,7 +7,7 @@ typedef struct Component Component;
 struct Component {
   const Node *node;
   const Type *type;
-  const char *id;        /* may be NULL */
+  const char *id;        /* may be nullptr */
   const Component *base; /* the component that it extends */
   const double *values;  /* by quantity: of parameters, properties and constants */
   List children;         /* ChildComponent */
@@ -37,10 +37,10 @@ static inline double component_value(const Component *component, const char *nam
   return component->values[type_quantity(component->type, name)->index];
 }
 
-/* An attribute, its own or inherited, or NULL. */
+/* An attribute, its own or inherited, or nullptr. */
 const char *component_get(const Component *component, const char *name);
 
-/* The first child in the slot `name`, or NULL. */
+/* The first child in the slot `name`, or nullptr. */
 const Component *component_child(const Component *component, const char *name);
 
 /* The value of a formula in the component's parameters and `index`. */

@@ -27,15 +27,15 @@ static const uint32_t *read_cells(Document *document, const RowTable *table, boo
   uint32_t *cells = graph_array(document->graph, table->count, sizeof *cells, "connections", error);
   for (size_t i = 0; cells && i < table->count; i++) {
     const uint32_t segment = is_post ? table->rows[i].post.segment : table->rows[i].pre.segment;
-    GError *fault = NULL;
+    GError *fault = nullptr;
     if (!row_end_position(table, &table->rows[i], is_post, population, &cells[i], &fault))
       cells[i] = 0;
     else if (!population->detailed &&
              !biophysics_has_segment(population->prototype->root->component, segment))
       error_set(&fault, ERROR_MODEL, position_of(table, i), "the cells of '%s' have no segment %u",
                 population->group->name, segment);
-    if (fault && !faults_pass_over(document, NULL, fault, error))
-      return NULL;
+    if (fault && !faults_pass_over(document, nullptr, fault, error))
+      return nullptr;
   }
   return cells;
 }
@@ -44,13 +44,13 @@ static bool read_delays(Document *document, const RowTable *table, Projection *p
                         GError **error) {
   double *delays = graph_array(document->graph, table->count, sizeof *delays, "delays", error);
   for (size_t i = 0; delays && i < table->count; i++) {
-    GError *fault = NULL;
+    GError *fault = nullptr;
     if (!((delays[i] = table->rows[i].delay) >= 0))
       error_set(&fault, ERROR_MODEL, position_of(table, i), "the delay is negative");
-    if (fault && !faults_pass_over(document, NULL, fault, error))
+    if (fault && !faults_pass_over(document, nullptr, fault, error))
       return false;
   }
-  return (projection->delays = delays) != NULL;
+  return (projection->delays = delays) != nullptr;
 }
 
 static bool set_weights(Graph *graph, const RowTable *table, const Attached *attached,
@@ -68,17 +68,18 @@ static bool set_weights(Graph *graph, const RowTable *table, const Attached *att
   double *weights = graph_array(graph, table->count, sizeof *weights, "weights", error);
   for (size_t i = 0; weights && i < table->count; i++)
     weights[i] = table->rows[i].weight;
-  return (attached->group->arrays[root->quantities[weight->index]->index] = weights) != NULL;
+  return (attached->group->arrays[root->quantities[weight->index]->index] = weights) != nullptr;
 }
 
-/* Gives the Assign elements' values to the elements `targets` of a group, or with NULL to all. */
+/* Gives the Assign elements' values to the elements `targets` of a group, or with nullptr to all.
+ */
 static bool assign(Document *document, const Wiring *wiring, Group *group, const Instance *part,
                    const uint32_t *targets, GError **error) {
   if (!wiring->join.element)
     return true;
   FOR_EACH (const Node, node, wiring->join.element->children) {
     const Quantity *quantity = assigned_quantity(part->type, node, error);
-    const Expr *formula = quantity ? formula_of(document, node, "value", false, error) : NULL;
+    const Expr *formula = quantity ? formula_of(document, node, "value", false, error) : nullptr;
     double *values =
         formula ? graph_array(document->graph, group->count, sizeof *values, "weights", error) : 0;
     if (!values)
@@ -101,7 +102,7 @@ static bool keep_origins(Graph *graph, const RowTable *table, bool is_post, Atta
   for (size_t i = 0; origins && i < table->count; i++)
     origins[i] = (Origin){is_post ? table->rows[i].post.segment : table->rows[i].pre.segment,
                           table->rows[i].order};
-  return (attached->origins = origins) != NULL;
+  return (attached->origins = origins) != nullptr;
 }
 
 static Attached *attach_end(Connector *connector, const Wiring *wiring, bool is_post,
@@ -115,19 +116,19 @@ static Attached *attach_end(Connector *connector, const Wiring *wiring, bool is_
   Attached *attached =
       cells ? attach(&connector->attacher, is_post ? join->receiver : join->sender, site,
                      join->destination, cells, (uint32_t)table->count, table->at, error)
-            : NULL;
+            : nullptr;
   bool ok = attached &&
             (!site.population->detailed ||
              keep_origins(document->graph, table, is_post, attached, error)) &&
             (!table->has_weights || set_weights(document->graph, table, attached, error)) &&
-            assign(document, wiring, attached->group, attached->prototype->root, NULL, error) &&
-            (table->kind == ROWS_PAIRS || attach_peer(document, attached, NULL, error));
-  return ok ? attached : NULL;
+            assign(document, wiring, attached->group, attached->prototype->root, nullptr, error) &&
+            (table->kind == ROWS_PAIRS || attach_peer(document, attached, nullptr, error));
+  return ok ? attached : nullptr;
 }
 
 static bool connect_pairs(Connector *connector, const Wiring *wiring, GError **error) {
   Attached *pre = attach_end(connector, wiring, false, error);
-  Attached *post = pre ? attach_end(connector, wiring, true, error) : NULL;
+  Attached *post = pre ? attach_end(connector, wiring, true, error) : nullptr;
   return post && attach_peer(connector->document, pre, post, error) &&
          attach_peer(connector->document, post, pre, error);
 }
@@ -138,15 +139,15 @@ static const Instance *aim(Connector *connector, const Wiring *wiring, Projectio
   const Place to = wiring->join.to;
   if (wiring->join.receiver) {
     const Attached *synapses = attach_end(connector, wiring, true, error);
-    projection->target = synapses ? synapses->group : NULL;
-    return synapses ? synapses->prototype->root : NULL;
+    projection->target = synapses ? synapses->group : nullptr;
+    return synapses ? synapses->prototype->root : nullptr;
   }
   Document *document = connector->document;
   projection->target = to.population->group;
   projection->targets = read_cells(document, wiring->table, true, to.population, error);
   bool ok = projection->targets &&
             assign(document, wiring, to.population->group, to.instance, projection->targets, error);
-  return ok ? to.instance : NULL;
+  return ok ? to.instance : nullptr;
 }
 
 static bool connect_events(Connector *connector, const Wiring *wiring, GError **error) {
@@ -158,10 +159,10 @@ static bool connect_events(Connector *connector, const Wiring *wiring, GError **
                            .name = wiring->name};
   const Instance *target = aim(connector, wiring, &projection, error);
   const Node *in =
-      target ? type_require_port(target->type, join->target_port, "in", table->at, error) : NULL;
+      target ? type_require_port(target->type, join->target_port, "in", table->at, error) : nullptr;
   const Node *out =
       in ? type_require_port(join->from.instance->type, join->source_port, "out", table->at, error)
-         : NULL;
+         : nullptr;
   if (!out || !read_delays(connector->document, table, &projection, error) ||
       !(projection.sources =
             read_cells(connector->document, table, false, join->from.population, error)))
@@ -177,7 +178,7 @@ static bool connect_piece(Connector *connector, const Wiring *wiring, GError **e
   RowTable *table = wiring->table;
   bool ok = table->kind == ROWS_PAIRS    ? connect_pairs(connector, wiring, error)
             : table->kind == ROWS_EVENTS ? connect_events(connector, wiring, error)
-                                         : attach_end(connector, wiring, true, error) != NULL;
+                                         : attach_end(connector, wiring, true, error) != nullptr;
   if (table->kind != ROWS_INPUTS)
     connector->document->graph->synapse_count += table->count;
   row_table_clear(table);
@@ -186,7 +187,7 @@ static bool connect_piece(Connector *connector, const Wiring *wiring, GError **e
 
 static bool connect_wiring(Connector *connector, const Wiring *wiring, GError **error) {
   const Population *from = wiring->join.from.population, *to = wiring->join.to.population;
-  List pieces = {0};
+  List pieces = {};
   if (!to->detailed && !(from && from->detailed))
     return connect_piece(connector, wiring, error);
   if (!wiring_split(connector->document, wiring, &pieces, error))
@@ -250,7 +251,7 @@ static Wiring *wiring_for(Connector *connector, const Join *join) {
   const RowTable shape = {join->is_tunnel ? ROWS_PAIRS : ROWS_EVENTS,
                           join->base->component->node->at, .pre.by_position = true,
                           .post.by_position = true};
-  const Wiring wiring = {row_table_add(connector->document, &(Node){0}, shape), *join,
+  const Wiring wiring = {row_table_add(connector->document, &(Node){}, shape), *join,
                          join->base->component->id};
   Wiring *added = arena_copy(arena, &wiring, sizeof wiring);
   list_add(arena, &connector->pending, added);
@@ -278,13 +279,13 @@ static bool connect_instance(Connector *connector, Instance *instance, GError **
     if (!connect_wiring(connector, wiring, error))
       return false;
   FOR_EACH (Instance, child, instance->children) {
-    GError *fault = NULL;
+    GError *fault = nullptr;
     connect_instance(connector, child, &fault);
     if (!faults_pass_over(connector->document, child->component->id, fault, error))
       return false;
   }
   FOR_EACH (RowTable, table, instance->component->node->row_tables) {
-    GError *fault = NULL;
+    GError *fault = nullptr;
     connect_table(connector, instance, table, &fault);
     if (!faults_pass_over(connector->document, table->post.component, fault, error))
       return false;
@@ -293,6 +294,7 @@ static bool connect_instance(Connector *connector, Instance *instance, GError **
 }
 
 bool connect_network(Document *document, Instance *root, GError **error) {
-  g_autoptr(GHashTable) prototypes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  return connect_instance(&(Connector){{document, prototypes}, document, {0}}, root, error);
+  g_autoptr(GHashTable) prototypes =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+  return connect_instance(&(Connector){{document, prototypes}, document, {}}, root, error);
 }

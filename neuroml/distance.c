@@ -15,13 +15,13 @@ int axis_named(const char *path) {
   return -1;
 }
 
-/* Of its <instance> elements, if each has one; else NULL. */
+/* Of its <instance> elements, if each has one; else nullptr. */
 static const double *listed_locations(const Population *population) {
   const List *tables = &population->holder->component->node->row_tables;
-  const GArray *listed = tables->count ? ((const RowTable *)tables->items[0])->locations : NULL;
+  const GArray *listed = tables->count ? ((const RowTable *)tables->items[0])->locations : nullptr;
   return listed && listed->len == 3 * (size_t)population->group->count
              ? (const double *)listed->data
-             : NULL;
+             : nullptr;
 }
 
 static bool locate(Document *document, Population *population, GError **error) {
@@ -46,7 +46,7 @@ static bool locate(Document *document, Population *population, GError **error) {
                         group->name, FARTHEST_COORDINATE / NANOMETRES_IN_A_METRE);
     locations[i / 3].xyz[i % 3] = llrint(value);
   }
-  return (population->locations = locations) != NULL;
+  return (population->locations = locations) != nullptr;
 }
 
 typedef struct {

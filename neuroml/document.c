@@ -28,15 +28,15 @@ bool is_built_in(const Node *node) {
 /* Models often repeat a definition in several files. The first counts, unless it is ours. */
 static void define(GHashTable *table, const Node *node, const char *key, GError **error) {
   const char *name = node_require(node, key, error);
-  const Node *earlier = name ? g_hash_table_lookup(table, name) : NULL;
+  const Node *earlier = name ? g_hash_table_lookup(table, name) : nullptr;
   if (name && (!earlier || (is_built_in(earlier) && !is_built_in(node))))
     g_hash_table_replace(table, (void *)name, (void *)node);
 }
 
 static bool same_content(const Node *a, const Node *b) {
-  unsigned ignored = node_get(a, "description") != NULL;
+  unsigned ignored = node_get(a, "description") != nullptr;
   if (!node_is(a, b->tag) || a->children.count != b->children.count ||
-      a->attribute_count - ignored != b->attribute_count - (node_get(b, "description") != NULL))
+      a->attribute_count - ignored != b->attribute_count - (node_get(b, "description") != nullptr))
     return false;
   for (unsigned i = 0; i < a->attribute_count; i++)
     if (!g_str_equal(a->attributes[i].name, "description") &&
@@ -50,7 +50,7 @@ static bool same_content(const Node *a, const Node *b) {
 
 static bool check_repeat(GHashTable *table, const Node *node, const char *key, GError **error) {
   const char *name = node_get(node, key);
-  const Node *first = name ? g_hash_table_lookup(table, name) : NULL;
+  const Node *first = name ? g_hash_table_lookup(table, name) : nullptr;
   if (!first || first == node || is_built_in(node) || same_content(first, node))
     return true;
   return FAIL_MODEL(error, node->at,
@@ -100,7 +100,7 @@ static Node *open_root(Reading *reading, const Node *element, GError **error) {
   if (!is_neuroml && !node_is(element, "Lems")) {
     error_set(error, ERROR_MODEL, element->at, "the root element is <%s>, not <Lems> or <neuroml>",
               element->tag);
-    return NULL;
+    return nullptr;
   }
   if (is_neuroml && document->include_depth == 1)
     include_neuroml_types(document, error);
@@ -111,7 +111,7 @@ static Node *open_element(const Node *element, void *user, GError **error) {
   Reading *reading = user;
   if (!element->parent)
     return open_root(reading, element, error);
-  Node *inside = NULL;
+  Node *inside = nullptr;
   if (rows_take(reading->document, element, &inside, error) || node_is(element, "notes") ||
       node_is(element, "annotation"))
     return inside;
@@ -122,7 +122,7 @@ static Node *open_element(const Node *element, void *user, GError **error) {
 }
 
 bool document_add_text(Document *document, const char *name, const char *text, GError **error) {
-  Reading reading = {document, NULL};
+  Reading reading = {document, nullptr};
   if (!xml_read(name, text, open_element, &reading, error)) {
     faults_conclude(document, error);
     return false;
@@ -138,7 +138,7 @@ bool document_add_text(Document *document, const char *name, const char *text, G
 
 bool document_add_file(Document *document, const char *path, GError **error) {
   Arena *arena = document->arena;
-  char *real = arena_own(arena, realpath(path, NULL), free);
+  char *real = arena_own(arena, realpath(path, nullptr), free);
   if (!real || g_file_test(real, G_FILE_TEST_IS_DIR))
     return FAIL_AT(error, ERROR_FILE, ((Position){path, 0}), "%s",
                    g_strerror(real ? EISDIR : errno));
@@ -149,7 +149,7 @@ bool document_add_file(Document *document, const char *path, GError **error) {
   SourceFile source = {real, !g_str_has_suffix(path, ".h5") && !g_str_has_suffix(path, ".hdf5")};
   list_add(arena, &document->graph->sources, arena_copy(arena, &source, sizeof source));
   if (source.is_text)
-    return document_add_text(document, name, NULL, error);
+    return document_add_text(document, name, nullptr, error);
 
   return include_neuroml_types(document, error) && hdf5_network_read(document, name, error);
 }
@@ -157,15 +157,15 @@ bool document_add_file(Document *document, const char *path, GError **error) {
 static char *find_in(const char *folder, const char *name) {
   char *path = g_path_is_absolute(name) || g_str_equal(folder, ".")
                    ? g_strdup(name)
-                   : g_build_filename(folder, name, NULL);
+                   : g_build_filename(folder, name, nullptr);
   if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
     g_clear_pointer(&path, g_free);
   return path;
 }
 
 static char *find_file(const Document *document, const char *name, Position from) {
-  g_autofree char *own_folder = from.file ? g_path_get_dirname(from.file) : NULL;
-  char *path = own_folder ? find_in(own_folder, name) : NULL;
+  g_autofree char *own_folder = from.file ? g_path_get_dirname(from.file) : nullptr;
+  char *path = own_folder ? find_in(own_folder, name) : nullptr;
   FOR_EACH (const char, folder, document->settings->include_folders)
     path = path ? path : find_in(folder, name);
   FOR_EACH (const char, folder, document->folders)
@@ -179,8 +179,8 @@ static bool fail_not_found(const Document *document, const char *name, Position 
   for (const EmbeddedFile *file = type_library; file->name; file++)
     suggest(&near, file->name);
   FOR_EACH (const char, folder, document->folders) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *entry = NULL; listing && (entry = g_dir_read_name(listing));)
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, nullptr);
+    for (const char *entry = nullptr; listing && (entry = g_dir_read_name(listing));)
       suggest(&near, entry);
   }
   return FAIL_AT(error, ERROR_FILE, from, "cannot find the included file '%s'%s", name, near.hint);
@@ -189,7 +189,7 @@ static bool fail_not_found(const Document *document, const char *name, Position 
 const char *document_data_file(Document *document, const char *name, Position from,
                                GError **error) {
   g_autofree char *path = find_file(document, name, from);
-  char *real = path ? arena_own(document->arena, realpath(path, NULL), free) : NULL;
+  char *real = path ? arena_own(document->arena, realpath(path, nullptr), free) : nullptr;
   if (!real)
     error_set(error, ERROR_FILE, from, "cannot find the file '%s'", name);
   else if (g_hash_table_add(document->files_read, real))
@@ -248,5 +248,5 @@ Document *document_new(Graph *graph, const char *path, const Settings *settings,
   /* The standard units need no include: the settings' times use them too. */
   bool ok = document_add_text(document, "<built-in>/NeuroMLCoreDimensions.xml",
                               embedded_text(type_library, "NeuroMLCoreDimensions.xml"), error);
-  return ok ? document : NULL;
+  return ok ? document : nullptr;
 }

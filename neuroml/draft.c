@@ -14,11 +14,11 @@ Node *draft_node(Document *document, Node *parent, const char *tag, const char *
 
 Node *draft_component(Document *document, const char *tag, const char *const *attributes,
                       GError **error) {
-  Node *node = draft_node(document, NULL, tag, attributes);
+  Node *node = draft_node(document, nullptr, tag, attributes);
   const char *id = node_get(node, "id");
   if (id && g_hash_table_contains(document->component_nodes, id)) {
     error_set(error, ERROR_MODEL, node->at, "there is a second component '%s'", id);
-    return NULL;
+    return nullptr;
   }
   document_add_component(document, node);
   return node;
@@ -39,7 +39,7 @@ void draft_set(Document *document, Node *node, const char *name, const char *val
 Node *draft_network(Document *document, const char *temperature, GError **error) {
   document->is_drafted = true;
   if (!document_add_library(document, error))
-    return NULL;
+    return nullptr;
   return draft_component(document, "network",
                          ATTRIBUTES("id", "network", "temperature", temperature), error);
 }
@@ -55,14 +55,14 @@ typedef struct {
   Node *parent;
 } Grafting;
 
-static Node *graft(const Node *element, void *user, G_GNUC_UNUSED GError **error) {
+static Node *graft(const Node *element, void *user, [[maybe_unused]] GError **error) {
   const Grafting *grafting = user;
   return element->parent ? node_keep(grafting->arena, element) : grafting->parent;
 }
 
 bool draft_text(Document *document, Node *parent, const char *name, const char *text,
                 GError **error) {
-  g_autofree char *whole = g_strconcat("<Lems>", text, "</Lems>", NULL);
+  g_autofree char *whole = g_strconcat("<Lems>", text, "</Lems>", nullptr);
   name = arena_strdup(document->arena, name);
   return parent ? xml_read(name, whole, graft, &(Grafting){document->arena, parent}, error)
                 : document_add_text(document, name, whole, error);
@@ -83,7 +83,7 @@ bool draft_population(Document *document, Node *network, const char *id, const c
                           ATTRIBUTES("id", id, "component", component, "size",
                                      arena_printf(document->arena, "%zu", count)));
   RowTable *table =
-      ids ? row_table_add(document, node, (RowTable){ROWS_INSTANCES, .at = node->at}) : NULL;
+      ids ? row_table_add(document, node, (RowTable){ROWS_INSTANCES, .at = node->at}) : nullptr;
   for (size_t i = 0; ids && i < count; i++)
     if (!row_table_append(table, (Row){.post.cell = ids[i]}, error))
       return false;
@@ -93,21 +93,21 @@ bool draft_population(Document *document, Node *network, const char *id, const c
 Node *draft_rule(Document *document, Node *network, const Listing *listing, double weight,
                  double delay, GError **error) {
   if (!check_id(network, listing->id, error))
-    return NULL;
+    return nullptr;
   return draft_node(document, network, "ruleProjection",
                     ATTRIBUTES("id", listing->id, "presynapticPopulation", listing->pre,
                                "postsynapticPopulation", listing->post, "synapse",
                                listing->component, "weight",
-                               isnan(weight) ? NULL : draft_value(document, weight, ""), "delay",
-                               isnan(delay) ? NULL : draft_value(document, delay, "s")));
+                               isnan(weight) ? nullptr : draft_value(document, weight, ""), "delay",
+                               isnan(delay) ? nullptr : draft_value(document, delay, "s")));
 }
 
 RowTable *draft_listing(Document *document, Node *network, const Listing *listing, GError **error) {
   if (!check_id(network, listing->id, error))
-    return NULL;
+    return nullptr;
   if (listing->count > 0 && (!listing->targets || (listing->pre && !listing->sources))) {
     error_set(error, ERROR_ARGUMENT, NOWHERE, "'%s' has no array of cells", listing->id);
-    return NULL;
+    return nullptr;
   }
   Node *node = listing->pre ? draft_node(document, network, "projection",
                                          ATTRIBUTES("id", listing->id, "presynapticPopulation",
@@ -124,7 +124,7 @@ RowTable *draft_listing(Document *document, Node *network, const Listing *listin
                           {arena_strdup(arena, listing->post),
                            .component = arena_strdup(arena, listing->component),
                            .by_position = true},
-                          .has_weights = listing->weights != NULL};
+                          .has_weights = listing->weights != nullptr};
   RowTable *table = row_table_add(document, node, shape);
   for (size_t i = 0; i < listing->count; i++) {
     const Row row = {{listing->pre ? listing->sources[i] : 0, 0, 0.5F},
@@ -136,7 +136,7 @@ RowTable *draft_listing(Document *document, Node *network, const Listing *listin
       error_set(error, ERROR_MODEL, node->at, "weight or delay %zu of '%s' is not finite", i,
                 listing->id);
     if (*error || !row_table_append(table, row, error))
-      return NULL;
+      return nullptr;
   }
   return table;
 }

@@ -3,8 +3,8 @@
 
 #include "neuroml/rows.h"
 
-/* Names and values in turn. An attribute whose value is NULL is left out. */
-#define ATTRIBUTES(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* Names and values in turn. An attribute whose value is nullptr is left out. */
+#define ATTRIBUTES(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 /* An element at the document's own position. */
 Node *draft_node(Document *document, Node *parent, const char *tag, const char *const *attributes);
@@ -22,15 +22,15 @@ Node *draft_network(Document *document, const char *temperature, GError **error)
 /* A number and its unit, as the value of an attribute. */
 const char *draft_value(Document *document, double number, const char *unit);
 
-/* Adds the elements of a piece of XML to `parent`, or with NULL to the document. */
+/* Adds the elements of a piece of XML to `parent`, or with nullptr to the document. */
 bool draft_text(Document *document, Node *parent, const char *name, const char *text,
                 GError **error);
 
-/* `ids` may be NULL. */
+/* `ids` may be nullptr. */
 bool draft_population(Document *document, Node *network, const char *id, const char *component,
                       const uint32_t *ids, size_t count, GError **error);
 
-/* Cells by their positions in two populations. Weights and delays may be NULL, for 1 and 0. */
+/* Cells by their positions in two populations. Weights and delays may be nullptr, for 1 and 0. */
 typedef struct {
   const char *id, *pre, *post, *component;
   size_t count;

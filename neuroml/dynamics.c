@@ -40,15 +40,15 @@ static void refresh_reads(Refresh *refresh, const Expr *expr) {
   if (!source->definition || source->quantity->kind != refresh->kind ||
       !is_reached(refresh, source->owner))
     return;
-  void *finished = NULL;
-  if (g_hash_table_lookup_extended(refresh->finished, expr, NULL, &finished)) {
+  void *finished = nullptr;
+  if (g_hash_table_lookup_extended(refresh->finished, expr, nullptr, &finished)) {
     /* Between parts, a circle is broken by reading the previous step's value. */
     if (!finished && refresh->reach == REACH_PART)
       error_set(&refresh->prototype->error, ERROR_MODEL, source->quantity->node->at,
                 "'%s' is defined in terms of itself", source->quantity->name);
     return;
   }
-  g_hash_table_insert(refresh->finished, (void *)expr, NULL);
+  g_hash_table_insert(refresh->finished, (void *)expr, nullptr);
   refresh_reads(refresh, source->definition);
   write_assignment(refresh->prototype, refresh->block, expr, source->definition);
   g_hash_table_insert(refresh->finished, (void *)expr, refresh);
@@ -65,7 +65,7 @@ static void refresh_part(Refresh *refresh, const Instance *part) {
 
 static void write_derived(Prototype *prototype, const Instance *top, Reach reach, QuantityKind kind,
                           List *block) {
-  g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) finished = g_hash_table_new(nullptr, nullptr);
   refresh_part(&(Refresh){prototype, top, reach, kind, finished, block}, top);
 }
 
@@ -100,7 +100,7 @@ static Scheme scheme_of(const Prototype *prototype, const Instance *part) {
 
 static Statement *add_integration(Prototype *prototype, Scheme scheme, List *block) {
   return statement_add(arena_of(prototype), block,
-                       (Statement){STATEMENT_INTEGRATE, scheme, .value = NULL});
+                       (Statement){STATEMENT_INTEGRATE, scheme, .value = nullptr});
 }
 
 static void add_flow(Prototype *prototype, Instance *part, const Node *node, Statement *together) {
@@ -125,7 +125,7 @@ static void add_flows(Prototype *prototype, Instance *part, Statement *together)
 /* Within a regime jLEMS applies the derivatives one by one. */
 static void write_regime(Prototype *prototype, Instance *part, const Node *regime, List *block) {
   const Scheme scheme = scheme_of(prototype, part);
-  Statement *together = NULL;
+  Statement *together = nullptr;
   FOR_EACH (const Node, node, regime->children) {
     if (!node_is(node, "TimeDerivative"))
       continue;
@@ -152,7 +152,7 @@ static const Expr *named_variable(Prototype *prototype, Instance *part, const No
 static unsigned occupancy_at(Prototype *prototype, const Instance *edge, const Node *scheme,
                              const char *end) {
   const char *link = node_require(scheme, end, &prototype->error);
-  Instance *node = link ? instance_child(edge, link) : NULL;
+  Instance *node = link ? instance_child(edge, link) : nullptr;
   if (node)
     return named_variable(prototype, node, scheme, "stateVariable")->index;
   error_set(&prototype->error, ERROR_MODEL, edge->component->node->at,
@@ -165,7 +165,7 @@ static void write_kinetics(Prototype *prototype, Instance *part, const Node *nod
                            List *block) {
   Arena *arena = arena_of(prototype);
   List *body =
-      &statement_add(arena, block, (Statement){STATEMENT_KINETICS, scheme, .value = NULL})->body;
+      &statement_add(arena, block, (Statement){STATEMENT_KINETICS, scheme, .value = nullptr})->body;
   FOR_EACH (Instance, edge, part->children) {
     if (g_strcmp0(edge->slot, node_get(node, "edges")) != 0)
       continue;
@@ -336,11 +336,12 @@ static void append(Arena *arena, List *block, const List *statements) {
 /* OnStart runs on the way down and again, with derived values, on the way up. Statements are
  * repeated and not rewritten, so that each random() draws one number. */
 static void write_start_round(Prototype *prototype, Instance *part, List *block) {
-  List on_start = {0};
+  List on_start = {};
   write_actions(prototype, part, part->type->dynamics, "OnStart", &on_start);
   FOR_EACH (const Quantity, quantity, part->type->quantities) {
-    const Expr *state = quantity->kind == QUANTITY_STATE ? part->quantities[quantity->index] : NULL;
-    const Expr *given = state ? prototype_source(prototype, state->index)->start_value : NULL;
+    const Expr *state =
+        quantity->kind == QUANTITY_STATE ? part->quantities[quantity->index] : nullptr;
+    const Expr *given = state ? prototype_source(prototype, state->index)->start_value : nullptr;
     if (given)
       write_assignment(prototype, &on_start, state, given);
   }
@@ -358,7 +359,7 @@ static bool is_top(const Prototype *prototype, const Instance *part) {
 }
 
 static void write_start(Prototype *prototype, List *block) {
-  List round = {0}, entry = {0};
+  List round = {}, entry = {};
   FOR_EACH (Instance, part, prototype->parts) {
     write_derived(prototype, part, REACH_PART, QUANTITY_DERIVED_PARAMETER, &round);
     write_first_regime(prototype, part, &entry);
@@ -379,7 +380,8 @@ static void number_ports(Prototype *prototype) {
     part->first_input = inputs;
     part->first_output = prototype->draft.outputs;
     FOR_EACH (const Node, member, part->type->members) {
-      const char *direction = node_is(member, "EventPort") ? node_get(member, "direction") : NULL;
+      const char *direction =
+          node_is(member, "EventPort") ? node_get(member, "direction") : nullptr;
       inputs += g_strcmp0(direction, "in") == 0;
       prototype->draft.outputs += g_strcmp0(direction, "out") == 0;
     }

@@ -50,15 +50,15 @@ bool faults_pass_over(Document *document, const char *id, GError *fault, GError 
   const bool goes_on =
       !fault || (document->faults.count < MOST_LISTED && document->faults_noted < MOST_NOTED &&
                  fault->code != ERROR_MEMORY);
-  faults_note(document, id, fault, goes_on ? NULL : error);
+  faults_note(document, id, fault, goes_on ? nullptr : error);
   return goes_on;
 }
 
 bool faults_conclude(Document *document, GError **error) {
-  faults_note(document, NULL, error ? g_steal_pointer(error) : NULL, NULL);
+  faults_note(document, nullptr, error ? g_steal_pointer(error) : nullptr, nullptr);
   if (document->faults.count == 0)
     return true;
-  g_autoptr(GString) list = g_string_new(NULL);
+  g_autoptr(GString) list = g_string_new(nullptr);
   FOR_EACH (const GError, fault, document->faults)
     g_string_append_printf(list, "%s%s", fault_index ? "\n" : "", fault->message);
   if (document->faults.count == MOST_LISTED)

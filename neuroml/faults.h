@@ -3,7 +3,7 @@
 
 #include "neuroml/document.h"
 
-/* Takes `fault`, which may be NULL, and passes it on to `error`. True if there was none. Later
+/* Takes `fault`, which may be nullptr, and passes it on to `error`. True if there was none. Later
  * faults that mention `id`, which names what has failed, count as following from this one. */
 bool faults_note(Document *document, const char *id, GError *fault, GError **error);
 

@@ -104,11 +104,11 @@ static const Expr *next_draw(Parser *parser, Op op, const Expr *operand) {
 /* By the Box-Muller transform. */
 static const Expr *standard_normal(Parser *parser) {
   ExprPool *pool = parser->pool;
-  const Expr *draw = next_draw(parser, OP_RANDOM, NULL);
+  const Expr *draw = next_draw(parser, OP_RANDOM, nullptr);
   const Expr *square =
       expr_binary(pool, OP_MULTIPLY, expr_literal(pool, -2), expr_unary(pool, OP_LOG, draw));
   const Expr *angle = expr_binary(pool, OP_MULTIPLY, expr_literal(pool, 2 * G_PI),
-                                  next_draw(parser, OP_RANDOM, NULL));
+                                  next_draw(parser, OP_RANDOM, nullptr));
   return expr_binary(pool, OP_MULTIPLY, expr_unary(pool, OP_SQRT, square),
                      expr_unary(pool, OP_COS, angle));
 }
@@ -117,7 +117,7 @@ static const Expr *apply(Parser *parser, int op, const Expr *x) {
   ExprPool *pool = parser->pool;
   const Expr *zero = expr_literal(pool, 0), *one = expr_literal(pool, 1);
   switch (op) {
-  case OP_RANDOM: return expr_binary(pool, OP_MULTIPLY, x, next_draw(parser, OP_RANDOM, NULL));
+  case OP_RANDOM: return expr_binary(pool, OP_MULTIPLY, x, next_draw(parser, OP_RANDOM, nullptr));
   case OP_POISSON: return next_draw(parser, OP_POISSON, x);
   case FUNCTION_GAUSSIAN: return expr_binary(pool, OP_MULTIPLY, x, standard_normal(parser));
   case FUNCTION_FACTORIAL:
@@ -179,7 +179,7 @@ static const Expr *parse_atom(Parser *parser) {
     return parse_name(parser);
   if (!g_ascii_isdigit(start[*start == '.']))
     return fail(parser, "expected a number, a name or '('");
-  char *end = NULL;
+  char *end = nullptr;
   double value = g_ascii_strtod(start, &end);
   /* In "1.gt.x" the dot belongs to the operator. */
   parser->next = end - (end[-1] == '.' && g_ascii_isalpha(*end));
@@ -278,19 +278,19 @@ const Expr *formula_parse(Document *document, const char *text, bool is_conditio
   if (formula->size > MOST_OPERATIONS)
     fail(&parser, "min, max and H are nested too deeply; give the inner ones names");
   expect_type(&parser, formula, is_condition);
-  return error_pass(error, parser.error) ? formula : NULL;
+  return error_pass(error, parser.error) ? formula : nullptr;
 }
 
 const Expr *formula_of(Document *document, const Node *node, const char *name, bool is_condition,
                        GError **error) {
   const char *text = node_require(node, name, error);
-  return text ? formula_parse(document, text, is_condition, node->at, error) : NULL;
+  return text ? formula_parse(document, text, is_condition, node->at, error) : nullptr;
 }
 
 /* Sets `*stranger` to whatever else the formula reads. */
 static double value_at(const Document *document, const Expr *expr, const char *name,
                        double argument, const char **stranger) {
-  double operands[3] = {0};
+  double operands[3] = {};
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operands[i] = value_at(document, expr->operand[i], name, argument, stranger);
   if (expr->op == OP_LITERAL)
@@ -304,7 +304,7 @@ static double value_at(const Document *document, const Expr *expr, const char *n
 
 bool formula_at(const Document *document, const Expr *formula, const char *name, double argument,
                 Position at, double *value, GError **error) {
-  const char *stranger = NULL;
+  const char *stranger = nullptr;
   *value = value_at(document, formula, name, argument, &stranger);
   if (stranger)
     return FAIL_MODEL(error, at, "the expression can depend only on '%s', not on '%s'", name,

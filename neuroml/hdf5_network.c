@@ -18,7 +18,7 @@ typedef struct {
 /* Writers store an absent value as "N." or "None". */
 static const char *read_attribute(const Reader *reader, hid_t object, const char *name) {
   const char *text = hdf5_text_attribute(reader->document->arena, object, name);
-  return text && *text && !has_word("N. None", text) ? text : NULL;
+  return text && *text && !has_word("N. None", text) ? text : nullptr;
 }
 
 /* An element with those of the space-separated attributes `names` that `object` has. */
@@ -29,7 +29,7 @@ static Node *read_element(const Reader *reader, hid_t object, Node *parent, cons
   Node element = {tag, reader->at, attributes, .parent = parent};
   for (char **name = wanted; *name; name++) {
     attributes[element.attribute_count] = (Attribute){*name, read_attribute(reader, object, *name)};
-    element.attribute_count += attributes[element.attribute_count].value != NULL;
+    element.attribute_count += attributes[element.attribute_count].value != nullptr;
   }
   return node_keep(reader->document->arena, &element);
 }
@@ -91,8 +91,8 @@ static bool read_rows(const Reader *reader, hid_t dataset, hid_t space, const hs
   g_autofree double *block = g_new(double, ROWS_AT_ONCE *size[1]);
   for (hsize_t first = 0; first < size[0]; first += ROWS_AT_ONCE) {
     const hsize_t count[2] = {MIN(ROWS_AT_ONCE, size[0] - first), size[1]};
-    SCOPED_HID memory = H5Screate_simple(2, count, NULL);
-    H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){first, 0}, NULL, count, NULL);
+    SCOPED_HID memory = H5Screate_simple(2, count, nullptr);
+    H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){first, 0}, nullptr, count, nullptr);
     if (H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, block) < 0)
       return FAIL_AT(reader->error, ERROR_FILE, reader->at, "a table cannot be read");
     for (hsize_t i = 0; i < count[0]; i++)
@@ -110,9 +110,9 @@ static bool read_table(const Reader *reader, hid_t group, Node *parent, RowTable
     return true;
   SCOPED_HID dataset = H5Dopen2(group, id, H5P_DEFAULT);
   SCOPED_HID space = H5Dget_space(dataset);
-  hsize_t size[2] = {0};
-  if (H5Sget_simple_extent_ndims(space) != 2 || H5Sget_simple_extent_dims(space, size, NULL) < 0 ||
-      size[1] > MOST_COLUMNS)
+  hsize_t size[2] = {};
+  if (H5Sget_simple_extent_ndims(space) != 2 ||
+      H5Sget_simple_extent_dims(space, size, nullptr) < 0 || size[1] > MOST_COLUMNS)
     return FAIL_MODEL(reader->error, reader->at, "the dataset '%s' is not a table", id);
   Columns columns = {.count = size[1]};
   for (unsigned i = 0; i < columns.count; i++) {
@@ -179,7 +179,7 @@ static bool read_member(const Reader *reader, hid_t group, const char *name) {
                           name);
 }
 
-static herr_t visit_member(hid_t network, const char *name, G_GNUC_UNUSED const H5L_info_t *info,
+static herr_t visit_member(hid_t network, const char *name, [[maybe_unused]] const H5L_info_t *info,
                            void *reader) {
   SCOPED_HID group = H5Gopen2(network, name, H5P_DEFAULT);
   return read_member(reader, group, name) ? 0 : -1;
@@ -198,8 +198,8 @@ bool hdf5_network_read(Document *document, const char *path, GError **error) {
   SCOPED_HID network = H5Gopen2(root, "network", H5P_DEFAULT);
   if (network < 0)
     return true;
-  reader.network = read_element(&reader, network, NULL, "network", "id temperature");
+  reader.network = read_element(&reader, network, nullptr, "network", "id temperature");
   document_add_component(document, reader.network);
-  return H5Literate(network, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_member, &reader) >= 0 ||
+  return H5Literate(network, H5_INDEX_NAME, H5_ITER_INC, nullptr, visit_member, &reader) >= 0 ||
          FAIL_AT(error, ERROR_FILE, reader.at, "the network cannot be read");
 }

@@ -45,7 +45,7 @@ static Instance *child_named(const Instance *instance, const char *name) {
     if ((!child->in_list && g_str_equal(child->slot, name)) ||
         g_strcmp0(child->component->id, name) == 0)
       return child;
-  return NULL;
+  return nullptr;
 }
 
 Instance *instance_listed(const Instance *instance, const char *slot, uint32_t index) {
@@ -56,13 +56,13 @@ Instance *instance_listed(const Instance *instance, const char *slot, uint32_t i
   FOR_EACH (Instance, child, instance->children)
     if (child->in_list && child->index == index && g_str_equal(child->slot, slot))
       return child;
-  return NULL;
+  return nullptr;
 }
 
 Instance *instance_child(const Instance *instance, const char *name) {
   Instance *child = child_named(instance, name);
   const char *link = child || !type_member(instance->type, "Link", name)
-                         ? NULL
+                         ? nullptr
                          : component_get(instance->component, name);
   for (const Instance *scope = instance->parent; link && scope && !child; scope = scope->parent)
     child = child_named(scope, link);
@@ -119,21 +119,21 @@ bool instance_multiple(Document *document, const Instance *instance, const Node 
     type = component_get(component, type);
   *member = type ? component_bare(document, type, element->at, error)
                  : instance_reference(document, instance, reference, error);
-  return *member != NULL;
+  return *member != nullptr;
 }
 
 const Quantity *assigned_quantity(const Type *type, const Node *assign, GError **error) {
   const char *name = node_require(assign, "property", error);
-  const Quantity *quantity = name ? type_quantity(type, name) : NULL;
+  const Quantity *quantity = name ? type_quantity(type, name) : nullptr;
   if (quantity && quantity->kind <= QUANTITY_PROPERTY)
     return quantity;
   if (!name)
-    return NULL;
+    return nullptr;
   Suggestion near = {.wanted = name};
   type_suggest(type, "Property Parameter", &near);
   error_set(error, ERROR_MODEL, assign->at, "the type '%s' has no Property '%s'%s", type->name,
             name, near.hint);
-  return NULL;
+  return nullptr;
 }
 
 bool instance_assign(Document *document, Instance *instance, const Node *element,
@@ -159,7 +159,7 @@ static bool add_part(Document *document, Instance *parent, const Component *comp
 
 static bool add_multiple(Document *document, Instance *instance, const Node *element,
                          GError **error) {
-  const Component *member = NULL;
+  const Component *member = nullptr;
   uint32_t count = 0;
   if (!instance_multiple(document, instance, element, &member, &count, error))
     return false;
@@ -194,7 +194,7 @@ static bool add_structure(Document *document, Instance *instance, GError **error
 
 static bool is_spike_time(const Instance *parent, const Component *child) {
   return g_str_equal(child->type->name, "spike") && type_quantity(child->type, "time") &&
-         type_port(parent->type, NULL, "in");
+         type_port(parent->type, nullptr, "in");
 }
 
 static bool add_children(Document *document, Instance *instance, bool lists, GError **error) {

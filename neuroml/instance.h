@@ -25,7 +25,7 @@ struct Instance {
   Population *scenery;    /* its own variables, once one is recorded */
 
   /* Within a prototype. */
-  const Expr **quantities; /* what each of the type's stands for; NULL before it is declared */
+  const Expr **quantities; /* what each of the type's stands for; nullptr before it is declared */
   const Expr *regime;
   List relays; /* Expr: its copies of the requirements that it passes on to its children */
   unsigned first_input, first_output;
@@ -39,10 +39,10 @@ Instance *instance_new(Document *document, const Component *component, Instance 
 /* Makes all the parts below `instance`. */
 bool instance_expand(Document *document, Instance *instance, GError **error);
 
-/* The child with this slot or id, or the target of the Link of this name; else NULL. */
+/* The child with this slot or id, or the target of the Link of this name; else nullptr. */
 Instance *instance_child(const Instance *instance, const char *name);
 
-/* The child at this place in one of its lists, or NULL. */
+/* The child at this place in one of its lists, or nullptr. */
 Instance *instance_listed(const Instance *instance, const char *slot, uint32_t index);
 
 /* Whether it, or a part below it, has this element directly within its Dynamics. */

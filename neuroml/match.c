@@ -14,7 +14,7 @@ typedef struct {
 } Pattern;
 
 static bool index_matches(const char *range, uint32_t index) {
-  char *end = NULL;
+  char *end = nullptr;
   const uint64_t first = g_ascii_strtoull(range, &end, 10);
   const uint64_t last = *end == '-' ? g_ascii_strtoull(end + 1, &end, 10) : first;
   return *range == '*' || (end != range && index >= first && index <= last);
@@ -37,8 +37,8 @@ static void read_compartments(Pattern *pattern, const Detailed *detailed, bool *
   if (g_str_has_prefix(step, prefix))
     for (uint32_t i = 0; i < detailed->cable->compartment_count; i++)
       chosen[i] = index_matches(step + strlen(prefix), i);
-  else if (!anatomy_choose(detailed->anatomy, step, NOWHERE, chosen, NULL)) {
-    pattern->is_whole_cell = !count_parse(step, "", NOWHERE, &segment, NULL) ||
+  else if (!anatomy_choose(detailed->anatomy, step, NOWHERE, chosen, nullptr)) {
+    pattern->is_whole_cell = !count_parse(step, "", NOWHERE, &segment, nullptr) ||
                              !detailed_locate(detailed, segment, 0.5, &compartment);
     chosen[compartment] = true;
   }
@@ -64,7 +64,7 @@ static bool read_pattern(const char *text, const Population *population, Pattern
   }
   pattern->rest = end + 1;
   const char *after_index = strchr(end + 1, '/');
-  const char *after_id = after_index ? strchr(after_index + 1, '/') : NULL;
+  const char *after_id = after_index ? strchr(after_index + 1, '/') : nullptr;
   if (*end == '[' && after_index)
     *pattern = (Pattern){end + 1, after_index + 1, .by_position = true};
   else if (after_id && name_matches(after_index + 1, (size_t)(after_id - after_index - 1),
@@ -97,7 +97,7 @@ static GArray *ordinals_of(const Group *group, GHashTable *counts) {
   GArray *ordinals = g_array_new(FALSE, FALSE, sizeof(uint32_t));
   GHashTable *by_cell = g_hash_table_lookup(counts, group->name);
   if (!by_cell)
-    g_hash_table_insert(counts, (void *)group->name, by_cell = g_hash_table_new(NULL, NULL));
+    g_hash_table_insert(counts, (void *)group->name, by_cell = g_hash_table_new(nullptr, nullptr));
   for (uint32_t i = 0; i < group->count; i++) {
     void *cell = GUINT_TO_POINTER(group->cells[i]);
     const uint32_t ordinal = GPOINTER_TO_UINT(g_hash_table_lookup(by_cell, cell));
@@ -146,7 +146,7 @@ static size_t match_attached(const Matcher *matcher, Population *population,
 
 static size_t match_within(const Matcher *matcher, Population *population, const Pattern *pattern) {
   g_autoptr(GHashTable) counts =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref);
+      g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)g_hash_table_unref);
   size_t matches = match_cells(matcher, population, pattern);
   if (strchr(pattern->rest, '/'))
     FOR_EACH (const Attached, attached, population->attached)

@@ -12,7 +12,7 @@ typedef struct {
 } Network;
 
 static const Node *multiple_of(const Type *type) {
-  return type->structure ? node_child(type->structure, "MultiInstantiate") : NULL;
+  return type->structure ? node_child(type->structure, "MultiInstantiate") : nullptr;
 }
 
 /* A model's own kind of population, as Brian 2 exports them, says itself what it holds. */
@@ -54,7 +54,7 @@ static Population *add_population(Network *network, Instance *holder, const Comp
   const Component *varied =
       component_child(holder->component, "variations") && type_is(holder->type, "variedPopulation")
           ? holder->component
-          : NULL;
+          : nullptr;
   g_autofree char *key =
       g_strdup_printf("%p %p %p", (const void *)member, (const void *)outer, (const void *)varied);
   const bool is_detailed = anatomy_is_needed(document, member);
@@ -64,7 +64,7 @@ static Population *add_population(Network *network, Instance *holder, const Comp
   else if (!built)
     built = prototype_new(document, member, (Setting){outer, .population = varied}, error);
   if (!built)
-    return NULL;
+    return nullptr;
   g_hash_table_insert(network->prototypes, g_steal_pointer(&key), (void *)built);
   return is_detailed ? detailed_new(document, holder, built, count, error)
                      : population_new(document, holder, built, count, error);
@@ -92,7 +92,7 @@ static bool read_ids(Document *document, Population *population, const RowTable 
 
 static bool read_cluster_size(const Component *holder, Group *group, GError **error) {
   const char *text =
-      type_is(holder->type, "variedPopulation") ? component_get(holder, "groupSize") : NULL;
+      type_is(holder->type, "variedPopulation") ? component_get(holder, "groupSize") : nullptr;
   if (!text)
     return true;
   return count_parse(text, "groupSize", group->at, &group->cluster_size, error) &&
@@ -103,14 +103,14 @@ static bool read_cluster_size(const Component *holder, Group *group, GError **er
 /* Listed instances count, whatever `size` says. */
 static bool add_standard_population(Network *network, Instance *holder, GError **error) {
   const Node *node = holder->component->node;
-  RowTable *listed = node->row_tables.count ? node->row_tables.items[0] : NULL;
+  RowTable *listed = node->row_tables.count ? node->row_tables.items[0] : nullptr;
   const char *size = component_get(holder->component, "size");
   uint32_t count = listed ? (uint32_t)listed->count : 0;
   if (!listed && size && !count_parse(size, "size", node->at, &count, error))
     return false;
   const Component *member = instance_reference(network->document, holder, "component", error);
   Population *population =
-      member ? add_population(network, holder, member, holder->parent, count, error) : NULL;
+      member ? add_population(network, holder, member, holder->parent, count, error) : nullptr;
   return population && (!listed || read_ids(network->document, population, listed, error)) &&
          read_cluster_size(holder->component, population->group, error) &&
          variations_apply(network->document, population, error);
@@ -123,7 +123,7 @@ static bool assign_each(Document *document, Population *population, const Node *
                             "nothing can be assigned to a cell of several compartments");
   const Instance *cell = population->prototype->root;
   const Quantity *quantity = assigned_quantity(cell->type, assign, error);
-  const Expr *formula = quantity ? formula_of(document, assign, "value", false, error) : NULL;
+  const Expr *formula = quantity ? formula_of(document, assign, "value", false, error) : nullptr;
   if (!formula)
     return false;
   const unsigned variable = cell->quantities[quantity->index]->index;
@@ -135,11 +135,11 @@ static bool assign_each(Document *document, Population *population, const Node *
     if (!component_evaluate(document, population->holder->component, formula, i, assign->at,
                             &values[i], error))
       return false;
-  return (group->arrays[variable] = values) != NULL;
+  return (group->arrays[variable] = values) != nullptr;
 }
 
 static bool add_multiple(Network *network, Instance *holder, const Node *element, GError **error) {
-  const Component *member = NULL;
+  const Component *member = nullptr;
   uint32_t count = 0;
   if (!instance_multiple(network->document, holder, element, &member, &count, error))
     return false;
@@ -147,7 +147,7 @@ static bool add_multiple(Network *network, Instance *holder, const Node *element
   FOR_EACH (const Node, assign, element->children)
     if (!population || !assign_each(network->document, population, assign, error))
       return false;
-  return population != NULL;
+  return population != nullptr;
 }
 
 static bool add_outer(Network *network, Instance *instance, GError **error) {
@@ -165,7 +165,7 @@ static bool add_outer(Network *network, Instance *instance, GError **error) {
   FOR_EACH (const ChildComponent, child, component->children) {
     Instance *part = instance_new(network->document, child->component, instance,
                                   node_get(child->slot, "name"), node_is(child->slot, "Children"));
-    GError *fault = NULL;
+    GError *fault = nullptr;
     add_outer(network, part, &fault);
     if (!faults_pass_over(network->document, child->component->id, fault, error))
       return false;
@@ -174,9 +174,10 @@ static bool add_outer(Network *network, Instance *instance, GError **error) {
 }
 
 Instance *network_build(Document *document, const Component *target, GError **error) {
-  g_autoptr(GHashTable) prototypes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  Instance *root = instance_new(document, target, NULL, "", false);
+  g_autoptr(GHashTable) prototypes =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+  Instance *root = instance_new(document, target, nullptr, "", false);
   bool ok = add_outer(&(Network){document, prototypes}, root, error) &&
             connect_network(document, root, error);
-  return ok ? root : NULL;
+  return ok ? root : nullptr;
 }

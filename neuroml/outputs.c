@@ -4,19 +4,19 @@
 
 static const Node *role_of(const Component *component, const char *tag) {
   const Node *block = component->type->simulation;
-  return block ? node_child(block, tag) : NULL;
+  return block ? node_child(block, tag) : nullptr;
 }
 
 /* The attributes of a Record or a DataWriter name those of the component that hold the values. */
 static const char *setting(const Component *component, const Node *role, const char *attribute) {
   const char *name = node_get(role, attribute);
-  return name ? component_get(component, name) : NULL;
+  return name ? component_get(component, name) : nullptr;
 }
 
 static const char *required_setting(const Component *component, const Node *role,
                                     const char *attribute, GError **error) {
   const char *value = setting(component, role, attribute);
-  const char *name = value ? NULL : node_require(role, attribute, error);
+  const char *name = value ? nullptr : node_require(role, attribute, error);
   return name ? node_require(component->node, name, error) : value;
 }
 
@@ -26,15 +26,15 @@ static TextFile *add_file(Probes *probes, const Component *component, const Node
   const char *name = required_setting(component, writer, "fileName", error);
   const char *folder = setting(component, writer, "path");
   const char *format = setting(component, writer, "format");
-  TextFile file = {name, component->node->at, TEXT_TRACES, {0}};
+  TextFile file = {name, component->node->at, TEXT_TRACES, {}};
   if (!name)
-    return NULL;
+    return nullptr;
   if (folder && *folder)
     file.path = arena_printf(arena, "%s/%s", folder, name);
   if (node_is(writer, "EventWriter")) {
     if (!format || !has_word("ID_TIME TIME_ID", format)) {
       error_set(error, ERROR_MODEL, file.at, "the format must be ID_TIME or TIME_ID");
-      return NULL;
+      return nullptr;
     }
     file.layout = g_str_equal(format, "ID_TIME") ? TEXT_EVENTS_ID_TIME : TEXT_EVENTS_TIME_ID;
   }
@@ -50,7 +50,7 @@ static void add_line(Probes *probes, const Component *line, const char *path) {
   PlotLine plotted = {
       node_get(display, "id"), node_get(display, "title"), line->id, component_get(line, "color"),
       .scale = type_quantity(line->type, "scale") ? component_value(line, "scale") : 1};
-  g_autoptr(GError) unknown = NULL;
+  g_autoptr(GError) unknown = nullptr;
   if (probe_trace(probes, path, line->node->at, &plotted.trace, &unknown))
     list_add(graph->arena, &graph->recording.lines,
              arena_copy(graph->arena, &plotted, sizeof plotted));
@@ -92,14 +92,14 @@ static bool read_component(Probes *probes, const Component *component, TextFile 
   if (record && !add_column(probes, component, record, file, error))
     return false;
   FOR_EACH (const ChildComponent, child, component->children) {
-    GError *fault = NULL;
+    GError *fault = nullptr;
     read_component(probes, child->component, file, &fault);
-    if (!faults_pass_over(probes->document, NULL, fault, error))
+    if (!faults_pass_over(probes->document, nullptr, fault, error))
       return false;
   }
   return true;
 }
 
 bool outputs_read(Probes *probes, const Component *simulation, GError **error) {
-  return read_component(probes, simulation, NULL, error);
+  return read_component(probes, simulation, nullptr, error);
 }

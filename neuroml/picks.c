@@ -31,8 +31,8 @@ static bool is_settable(const Prototype *prototype, unsigned variable) {
 /* The weights of a rule belong to its projection. */
 static Pick *add_pick(Finder *finder, Group *group, unsigned variable) {
   if (group->is_pooled && variable == mechanism_weight(group->mechanism))
-    return NULL;
-  Pick *pick = arena_copy(finder->arena, &(Pick){group, variable, NULL}, sizeof *pick);
+    return nullptr;
+  Pick *pick = arena_copy(finder->arena, &(Pick){group, variable, nullptr}, sizeof *pick);
   list_add(finder->arena, finder->picks, pick);
   return pick;
 }
@@ -41,7 +41,7 @@ static void add_match(const Match *match, void *user) {
   Finder *finder = user;
   Group *group = place_group(&match->place);
   const uint32_t element = place_element(&match->place);
-  Pick *pick = finder->picks->count ? finder->picks->items[finder->picks->count - 1] : NULL;
+  Pick *pick = finder->picks->count ? finder->picks->items[finder->picks->count - 1] : nullptr;
   if (!pick || pick->group != group || pick->variable != match->variable) {
     if (!(pick = add_pick(finder, group, match->variable)))
       return;
@@ -55,8 +55,8 @@ static void add_match(const Match *match, void *user) {
 static bool is_named_by(Document *document, const VariableSource *source, const char *path) {
   const Quantity *quantity = source->quantity;
   g_autoptr(GString) own = g_string_new(quantity->exposure ? quantity->exposure : quantity->name);
-  for (const Instance *part = source->owner; part; part = part->is_outer ? NULL : part->parent) {
-    g_autofree char *from_here = g_strconcat(part->component->id, "/", own->str, NULL);
+  for (const Instance *part = source->owner; part; part = part->is_outer ? nullptr : part->parent) {
+    g_autofree char *from_here = g_strconcat(part->component->id, "/", own->str, nullptr);
     if (from_here && g_str_equal(path, from_here))
       return true;
     g_string_prepend(g_string_prepend_c(own, '/'), instance_name(document, part));
@@ -82,13 +82,13 @@ static void find_by_component(Finder *finder, const Population *population, cons
 }
 
 static bool find_plain(Finder *finder, Document *document, const char *path, GError **error) {
-  g_autoptr(GError) failure = NULL;
-  Match match = {place_of(document->root), 0, NULL, false};
+  g_autoptr(GError) failure = nullptr;
+  Match match = {place_of(document->root), 0, nullptr, false};
   const char *last = strrchr(path, '/');
   g_autofree char *head = g_strndup(path, last ? (size_t)(last - path) : 0);
   g_autofree char *first = g_strndup(path, strcspn(path, "/"));
   if (strpbrk(path, "*?") || (g_hash_table_contains(document->component_nodes, first) &&
-                              !population_find(document, first, NULL)))
+                              !population_find(document, first, nullptr)))
     return FAIL(error, ERROR_ARGUMENT, "no parameter or state matches '%s'", path);
   if (place_follow(&match.place, head, NOWHERE, &failure) && !match.place.population)
     return FAIL(error, ERROR_ARGUMENT, "'%s' does not lead into a cell or a component", path);
@@ -122,7 +122,7 @@ Population *population_find(Document *document, const char *path, GError **error
     suggest(&near, population->group->name);
   }
   error_set(error, ERROR_ARGUMENT, NOWHERE, "there is no population '%s'%s", path, near.hint);
-  return NULL;
+  return nullptr;
 }
 
 bool picks_of_timetable(Document *document, const char *population, Pick picks[TIMETABLE_VARIABLES],
@@ -131,8 +131,8 @@ bool picks_of_timetable(Document *document, const char *population, Pick picks[T
   if (found && !found->prototype->timetable)
     return FAIL(error, ERROR_ARGUMENT, "the cells of '%s' are not spikeArrays", population);
   for (unsigned i = 0; found && i < TIMETABLE_VARIABLES; i++)
-    picks[i] = (Pick){found->group, found->prototype->timetable->index + i, NULL};
-  return found != NULL;
+    picks[i] = (Pick){found->group, found->prototype->timetable->index + i, nullptr};
+  return found != nullptr;
 }
 
 bool picks_add_current(Document *document, const char *population, Pick *amplitudes,
@@ -140,19 +140,20 @@ bool picks_add_current(Document *document, const char *population, Pick *amplitu
   Population *found = population_find(document, population, error);
   if (!found || !document_add_library(document, error))
     return false;
-  const Node *node =
-      draft_node(document, NULL, "steadyCurrent", ATTRIBUTES("id", "injected", "amplitude", "0"));
+  const Node *node = draft_node(document, nullptr, "steadyCurrent",
+                                ATTRIBUTES("id", "injected", "amplitude", "0"));
   const Component *input = component_of(document, node, error);
-  g_autoptr(GHashTable) prototypes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) prototypes =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
   const Attached *attached = input
                                  ? rules_drive(&(Attacher){document, prototypes},
                                                &(Instance){.component = input}, found, input, error)
-                                 : NULL;
+                                 : nullptr;
   if (!attached)
     return false;
   const unsigned amplitude = type_quantity(input->type, "amplitude")->index;
   *amplitudes =
-      (Pick){attached->group, attached->prototype->root->quantities[amplitude]->index, NULL};
+      (Pick){attached->group, attached->prototype->root->quantities[amplitude]->index, nullptr};
   return attached->group->contributions.count > 0 ||
          FAIL(error, ERROR_UNSUPPORTED, "the cells of '%s' take no currents", population);
 }

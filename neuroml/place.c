@@ -29,14 +29,14 @@ Population *population_new(Document *document, Instance *holder, const Prototype
                              .is_holder = false};
   holder->population = population;
   list_add(document->arena, &document->populations, population);
-  return population->group ? population : NULL;
+  return population->group ? population : nullptr;
 }
 
 bool population_position(const Population *population, bool by_position, uint32_t *cell) {
   if (by_position || !population->positions)
     return *cell < population->group->count;
-  void *position = NULL;
-  if (!g_hash_table_lookup_extended(population->positions, GUINT_TO_POINTER(*cell), NULL,
+  void *position = nullptr;
+  if (!g_hash_table_lookup_extended(population->positions, GUINT_TO_POINTER(*cell), nullptr,
                                     &position))
     return false;
   *cell = GPOINTER_TO_UINT(position);
@@ -63,7 +63,7 @@ Place place_of(Instance *instance) {
 
 static bool read_index(const char *text, size_t length, uint32_t *index) {
   g_autofree char *digits = g_strndup(text, length);
-  return count_parse(digits, "", NOWHERE, index, NULL);
+  return count_parse(digits, "", NOWHERE, index, nullptr);
 }
 
 static bool is_cell_root(const Place *place) {
@@ -79,7 +79,7 @@ static bool step_up(Place *place) {
                                                                : place->population->holder};
   else
     place->instance = place->instance->parent;
-  return place->instance != NULL;
+  return place->instance != nullptr;
 }
 
 static bool step_to_cell(Place *place, uint32_t cell, bool by_position) {
@@ -91,7 +91,7 @@ static bool step_to_cell(Place *place, uint32_t cell, bool by_position) {
 }
 
 static bool step_to_compartment(Place *place, uint32_t compartment, uint32_t segment) {
-  const Detailed *detailed = is_cell_root(place) ? place->population->detailed : NULL;
+  const Detailed *detailed = is_cell_root(place) ? place->population->detailed : nullptr;
   if (!detailed || compartment >= detailed->cable->compartment_count)
     return false;
   *place = detailed_place(detailed, detailed_cell(place->population, place->cell), compartment);
@@ -112,11 +112,11 @@ static bool step_to_listed(Place *place, const char *slot, uint32_t index) {
   Instance *child = instance_listed(place->instance, slot, index);
   if (child)
     place->instance = child;
-  return child != NULL;
+  return child != nullptr;
 }
 
 typedef struct {
-  const char *slot, *id; /* any slot if NULL */
+  const char *slot, *id; /* any slot if nullptr */
   uint32_t skip;
 } Wanted;
 
@@ -180,7 +180,7 @@ static bool find_on_segment(Place *place, Wanted wanted) {
 static bool step_to_attached(Place *place, const char *step) {
   g_auto(GStrv) words = g_strsplit(step, ":", 3);
   const bool is_counted = g_strv_length(words) == 3;
-  Wanted wanted = {is_counted ? words[0] : NULL, is_counted ? words[1] : step, 0};
+  Wanted wanted = {is_counted ? words[0] : nullptr, is_counted ? words[1] : step, 0};
   if (!place->population || place->attached ||
       (is_counted && !read_index(words[2], strlen(words[2]), &wanted.skip)))
     return false;
@@ -297,7 +297,7 @@ bool place_search(Instance *scope, const char *path, Position at, Place *place, 
   Instance *start = scope;
   while (start->parent && !instance_child(start, first))
     start = start->parent;
-  const bool is_found = instance_child(start, first) != NULL;
+  const bool is_found = instance_child(start, first) != nullptr;
   /* Errors are best told from the network, where the populations are. */
   while (!is_found && *first != '.' && scope->parent && !type_is(scope->type, "network"))
     scope = scope->parent;
@@ -334,7 +334,7 @@ bool place_variable(Document *document, Place *place, const char *path, Position
   }
   if (quantity && !place->instance->quantities && !enter_outer(document, place, error))
     return false;
-  const Expr *value = quantity ? place->instance->quantities[quantity->index] : NULL;
+  const Expr *value = quantity ? place->instance->quantities[quantity->index] : nullptr;
   if (value && value->op == OP_VARIABLE) {
     *variable = value->index;
     return true;
@@ -348,7 +348,7 @@ bool place_variable(Document *document, Place *place, const char *path, Position
 
 const char *attachments_named(const Instance *instance, const char *name, Position at,
                               GError **error) {
-  const char *only = NULL;
+  const char *only = nullptr;
   unsigned count = 0;
   FOR_EACH (const Node, member, instance->type->members) {
     if (!node_is(member, "Attachments"))
@@ -367,5 +367,5 @@ const char *attachments_named(const Instance *instance, const char *name, Positi
     error_set(error, ERROR_MODEL, at,
               "'destination' must name Attachments of the type '%s', such as '%s'",
               instance->type->name, only);
-  return NULL;
+  return nullptr;
 }

@@ -27,7 +27,7 @@ typedef struct {
   Group *group;
   const Prototype *prototype;
   const char *slot;
-  const Origin *origins; /* by element, or NULL */
+  const Origin *origins; /* by element, or nullptr */
 } Attached;
 
 /* An instance above the cells, a part of a cell, or a part of something attached to a cell. */
@@ -58,7 +58,7 @@ static inline uint32_t place_element(const Place *place) {
 /* A cell, or for one of many compartments its soma. */
 Place place_in_cell(Population *population, uint32_t cell);
 
-/* The population that a place is, or lies in. NULL if there is none. */
+/* The population that a place is, or lies in. nullptr if there is none. */
 Population *place_population(const Place *place);
 
 /* Turns a cell's id into its position, in place. False if there is no such cell. */
@@ -74,7 +74,7 @@ bool place_search(Instance *scope, const char *path, Position at, Place *place, 
 bool place_variable(Document *document, Place *place, const char *path, Position at,
                     unsigned *variable, GError **error);
 
-/* The Attachments `name` of `instance`, or with NULL its only one. */
+/* The Attachments `name` of `instance`, or with nullptr its only one. */
 const char *attachments_named(const Instance *instance, const char *name, Position at,
                               GError **error);
 

@@ -31,7 +31,7 @@ Probes probes_new(Document *document, Instance *root) {
     const Instance *cell = population->prototype->root;
     const Group *group = population->group;
     const Node *port = type_port(cell->type, "spike", "out");
-    if (port || (port = type_port(cell->type, NULL, "out")))
+    if (port || (port = type_port(cell->type, nullptr, "out")))
       add_train_set(&probes, (TrainSet){group->name, 0, group->count, group->ids, group, 0,
                                         .port = prototype_port(cell, port)});
   }
@@ -43,8 +43,8 @@ static uint32_t add_trace(Probes *probes, const Place *place, unsigned variable,
   const Group *group = place_group(place);
   void *key =
       GSIZE_TO_POINTER((uint64_t)(group->first_element + place_element(place)) << 32 | variable);
-  void *known = NULL;
-  if (g_hash_table_lookup_extended(probes->traces, key, NULL, &known))
+  void *known = nullptr;
+  if (g_hash_table_lookup_extended(probes->traces, key, nullptr, &known))
     return GPOINTER_TO_UINT(known);
   const char *label = group->labels[variable];
   List *shapes = &recording_of(probes)->shapes;
@@ -93,8 +93,13 @@ bool probe_train(Probes *probes, const char *path, const char *port, Position at
   }
   Arena *arena = probes->document->arena;
   const uint32_t element = place_element(&place), id = cell_id(place.population->group, place.cell);
-  TrainSet single = {
-      NULL, 0, 1, NULL, place_group(&place), element, .port = prototype_port(place.instance, node)};
+  TrainSet single = {nullptr,
+                     0,
+                     1,
+                     nullptr,
+                     place_group(&place),
+                     element,
+                     .port = prototype_port(place.instance, node)};
   FOR_EACH (const TrainSet, set, recording_of(probes)->train_sets) {
     if (set->group == single.group && set->port == single.port &&
         element - set->first_element < set->count) {
@@ -134,7 +139,7 @@ static void add_match(const Match *match, void *probes) {
 }
 
 bool probe_matching(Probes *probes, const char *pattern, GError **error) {
-  g_autoptr(GError) as_plain_path = NULL;
+  g_autoptr(GError) as_plain_path = nullptr;
   uint32_t trace = 0;
   if (probe_trace(probes, pattern, NOWHERE, &trace, &as_plain_path))
     return true;
@@ -164,7 +169,7 @@ void probe_voltages(Probes *probes) {
 static char *listed_path(const Population *population, const char *prefix, const char *rest) {
   const char *name = population->holder->parent ? population->group->name : "";
   return g_strconcat(name, population->is_holder ? "" : "[*]",
-                     *name || !population->is_holder ? "/" : "", prefix, rest, NULL);
+                     *name || !population->is_holder ? "/" : "", prefix, rest, nullptr);
 }
 
 static void list_variables(const Population *population, const Prototype *prototype,
@@ -205,7 +210,7 @@ static void list_compartments(Population *population, GHashTable *seen, PathVisi
 }
 
 void probes_list(const Document *document, PathVisitor visit, void *user) {
-  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
   FOR_EACH (Population, population, document->populations) {
     list_within(population, place_in_cell(population, 0).population, "", seen, visit, user);
     if (population->detailed)

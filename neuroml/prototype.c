@@ -20,8 +20,8 @@ unsigned prototype_port(const Instance *instance, const Node *port) {
 /* Each prototype has its own copy of the instances around it, to declare variables in. */
 static Instance *copy_outer(Document *document, const Instance *outer) {
   if (!outer)
-    return NULL;
-  Instance *copy = instance_new(document, outer->component, NULL, outer->slot, false);
+    return nullptr;
+  Instance *copy = instance_new(document, outer->component, nullptr, outer->slot, false);
   copy->is_outer = true;
   copy->parent = copy_outer(document, outer->parent);
   return copy;
@@ -101,7 +101,7 @@ static const Prototype *flatten(Prototype *prototype, GError **error) {
   if (!prototype->error)
     dynamics_write(prototype);
   if (!error_pass(error, prototype->error))
-    return NULL;
+    return nullptr;
   prototype->mechanism = graph_add_mechanism(document->graph, &prototype->draft);
   prototype->labels = ARENA_NEW(document->arena, const char *, prototype->sources.count);
   prototype->values = ARENA_NEW(document->arena, double, prototype->sources.count);
@@ -115,7 +115,7 @@ static const Prototype *flatten(Prototype *prototype, GError **error) {
 static Prototype *begin(Document *document, const Component *component, const Instance *outer) {
   Prototype *prototype = ARENA_NEW(document->arena, Prototype, 1);
   prototype->document = document;
-  prototype->root = instance_new(document, component, NULL, "", false);
+  prototype->root = instance_new(document, component, nullptr, "", false);
   prototype->root->parent = copy_outer(document, outer);
   return prototype;
 }
@@ -126,10 +126,10 @@ const Prototype *prototype_new(Document *document, const Component *component, S
   prototype->host = setting.host;
   prototype->site = setting.site;
   prototype->population = setting.population;
-  prototype->is_compartment = (prototype->cell_species = setting.cell_species) != NULL;
+  prototype->is_compartment = (prototype->cell_species = setting.cell_species) != nullptr;
   if (!instance_expand(document, prototype->root, error) ||
       !wire_tree(document, prototype->root, error))
-    return NULL;
+    return nullptr;
   biophysics_apply_groups(prototype->root);
   return flatten(prototype, error);
 }

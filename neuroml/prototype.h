@@ -8,7 +8,7 @@ typedef struct Prototype Prototype;
 /* What the front end knows about one variable of the mechanism. */
 typedef struct {
   Instance *owner;
-  const Quantity *quantity; /* NULL for a variable that the model does not declare */
+  const Quantity *quantity; /* nullptr for a variable that the model does not declare */
   const Expr *definition;   /* of a derived variable */
   const Expr *start_value;  /* of a state: the parameter that overrides OnStart */
   const char *path;         /* ROLE_PEER: from the peer; gathered: from an attached element */
@@ -55,7 +55,7 @@ struct Prototype {
   double *values;
 };
 
-/* Where a component is used. All of it may be NULL. */
+/* Where a component is used. All of it may be nullptr. */
 typedef struct {
   const Instance *outer; /* around the cell or its host */
   const Prototype *host;

@@ -26,16 +26,21 @@ static const RowFormat formats[] = {
     {"projection",
      "connection",
      ROWS_EVENTS,
-     {"preCellId", "preSegmentId", "presynapticPopulation", NULL},
+     {"preCellId", "preSegmentId", "presynapticPopulation", nullptr},
      {"postCellId", "postSegmentId", "postsynapticPopulation", "synapse"},
      "id preCellId postCellId weight delay preSegmentId postSegmentId preFractionAlong "
      "postFractionAlong destination neuroLexId"},
-    {"population", "instance", ROWS_INSTANCES, {0}, {"id", NULL, NULL, NULL}, "id i j k"},
-    {"populationList", "instance", ROWS_INSTANCES, {0}, {"id", NULL, NULL, NULL}, "id i j k"},
+    {"population", "instance", ROWS_INSTANCES, {}, {"id", nullptr, nullptr, nullptr}, "id i j k"},
+    {"populationList",
+     "instance",
+     ROWS_INSTANCES,
+     {},
+     {"id", nullptr, nullptr, nullptr},
+     "id i j k"},
     {"inputList",
      "input",
      ROWS_INPUTS,
-     {0},
+     {},
      {"target", "segmentId", "population", "component"},
      "id target destination segmentId fractionAlong weight"},
     {"electricalProjection",
@@ -50,17 +55,17 @@ static const RowFormat formats[] = {
      {"preCell", "preSegment", "presynapticPopulation", "preComponent"},
      {"postCell", "postSegment", "postsynapticPopulation", "postComponent"},
      PAIR_ATTRIBUTES "preComponent postComponent"},
-    {NULL,
+    {nullptr,
      "synapticConnection",
      ROWS_EVENTS,
-     {"from", NULL, NULL, NULL},
-     {"to", NULL, NULL, "synapse"},
+     {"from", nullptr, nullptr, nullptr},
+     {"to", nullptr, nullptr, "synapse"},
      "id from to synapse destination weight delay sourcePort targetPort neuroLexId"},
-    {NULL,
+    {nullptr,
      "explicitInput",
      ROWS_INPUTS,
-     {0},
-     {"target", NULL, NULL, "input"},
+     {},
+     {"target", nullptr, nullptr, "input"},
      "id target input destination sourcePort targetPort"},
 };
 
@@ -92,7 +97,7 @@ RowTable *row_table_add(Document *document, Node *parent, RowTable shape) {
 bool row_table_append(RowTable *table, Row row, GError **error) {
   if (table->count == table->capacity) {
     size_t capacity = MAX(4, table->capacity * 3 / 2);
-    Row *rows = capacity < UINT32_MAX ? g_try_renew(Row, table->rows, capacity) : NULL;
+    Row *rows = capacity < UINT32_MAX ? g_try_renew(Row, table->rows, capacity) : nullptr;
     if (!rows)
       return FAIL_AT(error, ERROR_MEMORY, table->at, "not enough memory for this list");
     table->rows = rows;
@@ -124,7 +129,7 @@ static void describe_end(GString *key, const TableEnd *end) {
 
 static RowTable *table_like(Document *document, Node *parent, const RowTable *shape) {
   const List *tables = &parent->row_tables;
-  RowTable *table = tables->count ? tables->items[tables->count - 1] : NULL;
+  RowTable *table = tables->count ? tables->items[tables->count - 1] : nullptr;
   if (table && table->kind == shape->kind && same_end(&table->pre, &shape->pre) &&
       same_end(&table->post, &shape->post) && !g_strcmp0(table->destination, shape->destination))
     return table;
@@ -154,7 +159,7 @@ static const char *split_cell_path(char *path, TableEnd *end) {
   if (rest) {
     *rest++ = '\0';
     rest += *rest == '/';
-    end->part = *rest ? rest : NULL;
+    end->part = *rest ? rest : nullptr;
   }
   return index;
 }
@@ -183,7 +188,7 @@ static bool read_end(const Node *element, const EndFormat *format, char path[LON
     else if (!(end->component = node_require(element, format->component, error)))
       return false;
   }
-  const char *segment = format->segment ? node_get(element, format->segment) : NULL;
+  const char *segment = format->segment ? node_get(element, format->segment) : nullptr;
   return !segment || count_parse(segment, format->segment, element->at, &row->segment, error);
 }
 
@@ -229,7 +234,7 @@ static void read_row(Document *document, const Node *element, const RowFormat *f
     shape.post.port = node_get(element, "targetPort");
   }
   RowTable *table = table_like(document, element->parent, &shape);
-  table->has_weights |= node_get(element, "weight") != NULL;
+  table->has_weights |= node_get(element, "weight") != nullptr;
   row_table_append(table, row, error);
 }
 
@@ -251,7 +256,7 @@ static void read_location(Document *document, const Node *element) {
   for (int i = 0; i < 3; i++) {
     const char *text = node_get(element, axes[i]);
     if (!text || !quantity_parse(document, text, MEASURE(DIMENSIONLESS), axes[i], element->at,
-                                 &xyz[i], NULL))
+                                 &xyz[i], nullptr))
       xyz[i] = NAN;
   }
   row_table_locate(document, element->parent->parent->row_tables.items[0], xyz);
@@ -267,11 +272,11 @@ bool rows_take(Document *document, const Node *element, Node **inside, GError **
     const RowFormat *format = &formats[i];
     if ((!format->parent || node_is(element->parent, format->parent)) &&
         has_standard_tag(element, format)) {
-      GError *fault = NULL;
+      GError *fault = nullptr;
       read_row(document, element, format, &fault);
       if (!fault && format->kind == ROWS_INSTANCES)
         (*inside = &document->open_instance)->parent = element->parent;
-      faults_pass_over(document, NULL, fault, error);
+      faults_pass_over(document, nullptr, fault, error);
       return true;
     }
   }

@@ -22,7 +22,7 @@ typedef struct {
   uint32_t order; /* among all that end on cells of several compartments */
 } Row;
 
-/* What the rows of a table have in common at one end. Any of it may be NULL. */
+/* What the rows of a table have in common at one end. Any of it may be nullptr. */
 typedef struct {
   const char *population;
   const char *part; /* the path that follows the cell's index */

@@ -11,7 +11,7 @@ Population *population_named(Instance *instance, const char *attribute, GError *
   const char *path = node_require(node, attribute, error);
   Place place;
   if (!path || !place_search(instance->parent, path, node->at, &place, error))
-    return NULL;
+    return nullptr;
   Population *population = place_population(&place);
   if (!population)
     error_set(error, ERROR_MODEL, node->at, "'%s' is not a population", path);
@@ -29,8 +29,8 @@ static Attached *attach_to_each(Attacher *attacher, const Instance *instance,
   Attached *attached =
       cells ? attach(attacher, component, first, component_get(instance->component, "destination"),
                      cells, count, instance->component->node->at, error)
-            : NULL;
-  return attached && attach_peer(attacher->document, attached, NULL, error) ? attached : NULL;
+            : nullptr;
+  return attached && attach_peer(attacher->document, attached, nullptr, error) ? attached : nullptr;
 }
 
 /* Projections onto a population share one pooled element on each cell for each synapse. */
@@ -45,7 +45,7 @@ static const Attached *pooled_synapses(Attacher *attacher, const Instance *insta
   Attached *attached =
       synapse ? attach_to_each(attacher, instance, synapse, place_of_cell(population, 0),
                                population->group->count, 1, error)
-              : NULL;
+              : nullptr;
   if (attached)
     attached->group->is_pooled = true;
   return attached;
@@ -87,12 +87,12 @@ bool rule_pattern_read(const Component *projection, bool is_recurrent, Rule *rul
     const char *type, *amount;
     RuleKind kind;
   } patterns[] = {{"fixedProbability", "probability", RULE_PROBABILITY},
-                  {"allToAll", NULL, RULE_PROBABILITY},
-                  {"distanceProbability", NULL, RULE_PROBABILITY},
+                  {"allToAll", nullptr, RULE_PROBABILITY},
+                  {"distanceProbability", nullptr, RULE_PROBABILITY},
                   {"fixedInDegree", "number", RULE_IN_DEGREE},
                   {"fixedOutDegree", "number", RULE_OUT_DEGREE},
                   {"fixedTotalNumber", "number", RULE_TOTAL},
-                  {"oneToOne", NULL, RULE_ONE_TO_ONE}};
+                  {"oneToOne", nullptr, RULE_ONE_TO_ONE}};
   const Component *pattern = component_child(projection, "rule");
   for (size_t i = 0; pattern && i < G_N_ELEMENTS(patterns); i++) {
     if (!type_is(pattern->type, patterns[i].type))
@@ -120,7 +120,7 @@ static bool read_distribution(Document *document, const Component *projection, c
   const char *text = component_get(projection, name);
   const bool has_delay = type_member(projection->type, "Text", "delay");
   double value = values->centre;
-  bool is_given = text != NULL;
+  bool is_given = text != nullptr;
   if (text && !quantity_parse(document, text, measure, name, projection->node->at, &value, error))
     return false;
   *values = distribution_fixed(value);
@@ -154,7 +154,7 @@ bool rule_weights_read(Document *document, const Component *projection, Distribu
 static bool read_values(Document *document, const Component *projection, bool is_delay, Rule *rule,
                         GError **error) {
   const Measure measure = MEASURE(is_delay ? DIMENSION_TIME : DIMENSIONLESS);
-  const Component *array = NULL;
+  const Component *array = nullptr;
   return read_distribution(document, projection, is_delay ? "delay" : "weight", measure,
                            is_delay ? &rule->delay : &rule->weight, &array, error) &&
          (!array || rule_array_read(document, array, measure, rule,
@@ -211,8 +211,9 @@ static bool add_projection(Ruling *ruling, Population *target, const Sites *site
   const Instance *source = ruling->pre->prototype->root;
   const Attached *synapses = pooled_synapses(ruling->attacher, ruling->instance, target, error);
   const Node *in =
-      synapses ? type_require_port(synapses->prototype->root->type, NULL, "in", at, error) : NULL;
-  const Node *out = in ? type_require_port(source->type, NULL, "out", at, error) : NULL;
+      synapses ? type_require_port(synapses->prototype->root->type, nullptr, "in", at, error)
+               : nullptr;
+  const Node *out = in ? type_require_port(source->type, nullptr, "out", at, error) : nullptr;
   if (!out || !read_once(ruling, synapses->group, error))
     return false;
   Rule *rule = arena_copy(graph->arena, ruling->rule, sizeof *rule);
@@ -260,7 +261,7 @@ static bool connect_by_rule(Attacher *attacher, Instance *instance, GError **err
     graph_notice(attacher->document->graph, at,
                  "the cells of '%s' have one compartment, which stands for the segment group '%s'",
                  ruling.post->group->name, group);
-  return add_projection(&ruling, ruling.post, NULL, error);
+  return add_projection(&ruling, ruling.post, nullptr, error);
 }
 
 Attached *rules_drive(Attacher *attacher, const Instance *instance, Population *population,
@@ -273,7 +274,7 @@ Attached *rules_drive(Attacher *attacher, const Instance *instance, Population *
 static bool drive_population(Attacher *attacher, Instance *instance, GError **error) {
   Population *population = population_named(instance, "population", error);
   const Component *input =
-      population ? instance_reference(attacher->document, instance, "component", error) : NULL;
+      population ? instance_reference(attacher->document, instance, "component", error) : nullptr;
   return input && rules_drive(attacher, instance, population, input, error);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   unsigned terms;
 } Selection;
 
-/* `ion`, unless it is NULL, stands for the component's attribute of that name. */
+/* `ion`, unless it is nullptr, stands for the component's attribute of that name. */
 static bool takes(const char *step, const char *slot, const Component *component, uint32_t index,
                   const char *ion) {
   size_t length = strcspn(step, "[");
@@ -32,7 +32,7 @@ static bool takes(const char *step, const char *slot, const Component *component
 }
 
 bool select_takes(const char *step, const char *slot, const Component *component, uint32_t index) {
-  return takes(step, slot, component, index, NULL);
+  return takes(step, slot, component, index, nullptr);
 }
 
 static void add_term(Selection *selection, const Expr *term) {
@@ -114,7 +114,7 @@ static void follow(Selection *selection, Instance *part, const char *path) {
  * elsewhere in the cell, or else the defaults. */
 static void add_fixed_concentration(Selection *selection, Instance *part, const char *path) {
   const bool is_inner = g_str_has_suffix(path, "/concentration");
-  const bool is_calcium = strstr(path, "'ca'") != NULL;
+  const bool is_calcium = strstr(path, "'ca'") != nullptr;
   double value = !is_calcium ? 1 : is_inner ? 5e-5 : 2;
   FOR_EACH (const Component, species, *selection->prototype->cell_species)
     if (select_takes(path, "speciesList", species, 0))

@@ -12,14 +12,14 @@ enum { DEFAULT_SEED = 1234 };
 static const double default_duration = 1, default_dt = 25e-6;
 
 typedef struct {
-  const Component *simulation; /* NULL for a bare network */
+  const Component *simulation; /* nullptr for a bare network */
   const Component *target;
   double duration, dt;
   Position at;
 } Run;
 
 static const Node *run_element(const Type *type) {
-  return type->simulation ? node_child(type->simulation, "Run") : NULL;
+  return type->simulation ? node_child(type->simulation, "Run") : nullptr;
 }
 
 static bool is_in_main_file(const Document *document, const Component *component) {
@@ -32,11 +32,11 @@ static bool find_only(Document *document, bool (*wanted)(const Type *), const ch
                       const Component **found, GError **error) {
   bool main_has_one = false;
   FOR_EACH (const Node, node, document->components) {
-    const Component *component = component_of(document, node, NULL);
+    const Component *component = component_of(document, node, nullptr);
     main_has_one |= component && wanted(component->type) && is_in_main_file(document, component);
   }
   FOR_EACH (const Node, node, document->components) {
-    const Component *component = component_of(document, node, NULL);
+    const Component *component = component_of(document, node, nullptr);
     if (!component || !wanted(component->type) ||
         (main_has_one && !is_in_main_file(document, component)))
       continue;
@@ -50,7 +50,7 @@ static bool find_only(Document *document, bool (*wanted)(const Type *), const ch
 }
 
 static bool is_simulation(const Type *type) {
-  return run_element(type) != NULL;
+  return run_element(type) != nullptr;
 }
 
 static bool is_network(const Type *type) {
@@ -61,7 +61,7 @@ static bool read_time(const Component *simulation, const char *attribute, double
                       GError **error) {
   const Node *run = run_element(simulation->type);
   const char *name = node_require(run, attribute, error);
-  const Quantity *quantity = name ? type_quantity(simulation->type, name) : NULL;
+  const Quantity *quantity = name ? type_quantity(simulation->type, name) : nullptr;
   if (!quantity)
     return FAIL_MODEL(error, run->at, "'%s' must name a parameter", attribute);
   *value = simulation->values[quantity->index];
@@ -169,7 +169,7 @@ static bool set_clock(Document *document, Run *run, GError **error) {
 static bool set_method(Document *document, const Run *run, GError **error) {
   Method method = METHOD_AUTO;
   FOR_EACH (const Node, meta, (run->simulation ? run->simulation : run->target)->node->children) {
-    const char *name = node_is(meta, "Meta") ? node_get(meta, "method") : NULL;
+    const char *name = node_is(meta, "Meta") ? node_get(meta, "method") : nullptr;
     if (name && g_strcmp0(node_get(meta, "for"), "clsnn") == 0 && !(method = method_named(name)))
       return FAIL_MODEL(error, meta->at, "the method is '%s', not auto, euler or exact", name);
   }
@@ -179,9 +179,9 @@ static bool set_method(Document *document, const Run *run, GError **error) {
 }
 
 static bool set_seed(Document *document, const Run *run, GError **error) {
-  const char *text = run->simulation ? component_get(run->simulation, "seed") : NULL;
+  const char *text = run->simulation ? component_get(run->simulation, "seed") : nullptr;
   gint64 given = DEFAULT_SEED;
-  if (text && !g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &given, NULL))
+  if (text && !g_ascii_string_to_signed(text, 10, INT64_MIN, INT64_MAX, &given, nullptr))
     return FAIL_MODEL(error, run->at, "the seed is '%s', which is not a whole number", text);
   const uint64_t seed = document->settings->has_seed ? document->settings->seed : (uint64_t)given;
   document->graph->seed = seed;
@@ -208,9 +208,9 @@ static bool add_recordings(Document *document, const Run *run, Instance *root, G
 
 static bool resolve_components(Document *document, GError **error) {
   FOR_EACH (const Node, node, document->components) {
-    GError *fault = NULL;
+    GError *fault = nullptr;
     component_of(document, node, &fault);
-    if (!faults_pass_over(document, NULL, fault, error))
+    if (!faults_pass_over(document, nullptr, fault, error))
       return false;
   }
   return true;
@@ -218,10 +218,10 @@ static bool resolve_components(Document *document, GError **error) {
 
 /* With a faulty clock, the network is checked with the default one. */
 static bool set_up(Document *document, Run *run, GError **error) {
-  GError *fault = NULL;
+  GError *fault = nullptr;
   if (!set_clock(document, run, &fault))
     document->graph->recording = (Recording){.dt = default_dt, .interval = 1, .variants = 1};
-  return faults_pass_over(document, NULL, fault, error) && set_method(document, run, error) &&
+  return faults_pass_over(document, nullptr, fault, error) && set_method(document, run, error) &&
          set_seed(document, run, error);
 }
 

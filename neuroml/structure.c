@@ -26,7 +26,7 @@ static bool run(Builder *builder, const Node *parent, unsigned first, const Bind
 /* An attribute of a structure element names a Text or Path of the component, or is the value. */
 static const char *text_of(const Instance *base, const Node *element, const char *attribute) {
   const char *name = node_get(element, attribute);
-  const char *value = name ? component_get(base->component, name) : NULL;
+  const char *value = name ? component_get(base->component, name) : nullptr;
   bool is_unset = name && (g_str_equal(name, attribute) || type_member(base->type, "Text", name));
   return value || is_unset ? value : name;
 }
@@ -39,7 +39,7 @@ static bool locate(const Builder *builder, const char *path, Place *place, GErro
     return true;
   if (g_str_equal(path, "parent"))
     return place_follow(place, "..", at, error);
-  if (*path == '.' && place_follow(place, path, at, NULL))
+  if (*path == '.' && place_follow(place, path, at, nullptr))
     return true;
   return place_search(*path == '.' && base->parent ? base->parent : base, path, at, place, error);
 }
@@ -52,7 +52,7 @@ static bool evaluate(const Builder *builder, const Node *element, const char *at
 }
 
 static bool locate_with(const Builder *builder, const Node *with, Place *place, GError **error) {
-  const char *list = node_get(with, "list"), *population = NULL;
+  const char *list = node_get(with, "list"), *population = nullptr;
   if (!list)
     return node_require(with, "instance", error) &&
            locate(builder, text_of(builder->base, with, "instance"), place, error);
@@ -174,9 +174,9 @@ bool structure_join(Document *document, Instance *base, JoinHandler handle, void
   const Node *structure = base->type->structure;
   if (!structure)
     return true;
-  g_autoptr(GHashTable) joins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) joins = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
   return check_elements(structure,
                         "ChildInstance MultiInstantiate With ForEach EventConnection Tunnel",
                         error) &&
-         run(&(Builder){document, base, handle, user, joins}, structure, 0, NULL, error);
+         run(&(Builder){document, base, handle, user, joins}, structure, 0, nullptr, error);
 }

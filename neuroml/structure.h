@@ -9,7 +9,7 @@ typedef struct {
   Instance *base;
   Place from, to;
   bool is_tunnel;
-  const Component *sender, *receiver; /* to attach at each end; either may be NULL */
+  const Component *sender, *receiver; /* to attach at each end; either may be nullptr */
   const char *destination, *source_port, *target_port;
   double delay;
 } Join;

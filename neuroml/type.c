@@ -37,7 +37,7 @@ const Node *type_member(const Type *type, const char *tag, const char *name) {
   FOR_EACH (const Node, member, type->members)
     if (node_is(member, tag) && g_strcmp0(member_name(member), name) == 0)
       return member;
-  return NULL;
+  return nullptr;
 }
 
 const Quantity *type_quantity(const Type *type, const char *name) {
@@ -56,7 +56,7 @@ const Node *type_port(const Type *type, const char *name, const char *direction)
     if (node_is(member, "EventPort") && !g_strcmp0(node_get(member, "direction"), direction) &&
         (name ? g_str_equal(member_name(member), name) : !g_str_equal(member_name(member), "post")))
       return member;
-  return NULL;
+  return nullptr;
 }
 
 const Node *type_require_port(const Type *type, const char *name, const char *direction,
@@ -72,7 +72,7 @@ const Node *type_require_port(const Type *type, const char *name, const char *di
   g_autofree char *quoted = name ? g_strdup_printf(" '%s'", name) : g_strdup("");
   error_set(error, ERROR_MODEL, at, "the type '%s' has no EventPort%s of direction \"%s\"%s",
             type->name, quoted, direction, near.hint);
-  return NULL;
+  return nullptr;
 }
 
 void type_suggest(const Type *type, const char *tags, Suggestion *near) {
@@ -91,10 +91,10 @@ int type_regime(const Type *type, const char *name) {
 bool global_constant(const Document *document, const char *name, Measure *measure, double *value,
                      GError **error) {
   const Node *node = g_hash_table_lookup(document->constants, name);
-  const char *text = node ? node_require(node, "value", error) : NULL;
+  const char *text = node ? node_require(node, "value", error) : nullptr;
   /* Brian 2's export gives these as plain numbers, in SI units. */
   return text && measure_named(document, node_get(node, "dimension"), node->at, measure, error) &&
-         (quantity_parse(document, text, MEASURE(DIMENSIONLESS), name, node->at, value, NULL) ||
+         (quantity_parse(document, text, MEASURE(DIMENSIONLESS), name, node->at, value, nullptr) ||
           quantity_parse(document, text, *measure, name, node->at, value, error));
 }
 
@@ -142,7 +142,7 @@ static const Node *own_or_inherited(const Node *node, const char *tag, const Nod
 }
 
 static bool collect_members(Document *document, Type *type, const Node *node, GError **error) {
-  const Type parent = type->parent ? *type->parent : (Type){0};
+  const Type parent = type->parent ? *type->parent : (Type){};
   type->dynamics = own_or_inherited(node, "Dynamics", parent.dynamics);
   type->structure = own_or_inherited(node, "Structure", parent.structure);
   type->simulation = own_or_inherited(node, "Simulation", parent.simulation);
@@ -167,7 +167,7 @@ static bool resolve(Document *document, Type *type, const Node *node, GError **e
     return false;
   if (!collect_members(document, type, node, error))
     return false;
-  const List dynamics = type->dynamics ? type->dynamics->children : (List){0};
+  const List dynamics = type->dynamics ? type->dynamics->children : (List){};
   FOR_EACH (const Node, child, dynamics)
     if (node_is(child, "Regime"))
       list_add(document->arena, &type->regimes, child);
@@ -182,13 +182,13 @@ const Type *type_named(Document *document, const char *name, Position at, GError
   if (type && !type->is_resolved)
     error_set(error, ERROR_MODEL, at, "the type '%s' extends itself", name);
   if (type)
-    return type->is_resolved ? type : NULL;
+    return type->is_resolved ? type : nullptr;
   const Node *node = g_hash_table_lookup(document->type_nodes, name);
   if (!node) {
     Suggestion near = {.wanted = name};
     suggest_keys(&near, document->type_nodes);
     error_set(error, ERROR_MODEL, at, "unknown element or type '%s'%s", name, near.hint);
-    return NULL;
+    return nullptr;
   }
   type = ARENA_NEW(document->arena, Type, 1);
   type->name = node_get(node, "name");
@@ -202,5 +202,5 @@ const Type *type_named(Document *document, const char *name, Position at, GError
   document->definition_depth--;
   if (!type->is_resolved) /* so that its next use finds the same fault */
     g_hash_table_remove(document->types, type->name);
-  return type->is_resolved ? type : NULL;
+  return type->is_resolved ? type : nullptr;
 }

@@ -19,7 +19,7 @@ typedef struct {
   QuantityKind kind;
   unsigned index; /* among the type's */
   const char *name;
-  const char *exposure; /* its name from outside, or NULL */
+  const char *exposure; /* its name from outside, or nullptr */
   Measure measure;
   const Node *node;
 } Quantity;
@@ -46,7 +46,7 @@ bool type_is(const Type *type, const char *ancestor);
 /* Whether its Dynamics ask to be integrated in one system with those of its parts. */
 bool type_is_simultaneous(const Type *type);
 
-/* The declaration with this tag and name, or NULL. */
+/* The declaration with this tag and name, or nullptr. */
 const Node *type_member(const Type *type, const char *tag, const char *name);
 
 /* By the name that the type's own expressions use. */
@@ -55,8 +55,8 @@ const Quantity *type_quantity(const Type *type, const char *name);
 /* By the name that others use: an exposure, or else as above. */
 const Quantity *type_exposed(const Type *type, const char *name);
 
-/* The port `name`, or with NULL the first port but "post", of direction "in" or "out". NULL if
- * none. */
+/* The port `name`, or with nullptr the first port but "post", of direction "in" or "out". nullptr
+ * if none. */
 const Node *type_port(const Type *type, const char *name, const char *direction);
 
 /* As type_port, where there must be one. */

@@ -144,7 +144,7 @@ static void check_formula(Checker *checker, const char *attribute, Measure expec
 
 static Measure declared_measure(Checker *checker, const Node *declaration) {
   const char *name = node_get(declaration, "name");
-  const Quantity *quantity = name ? type_quantity(checker->type, name) : NULL;
+  const Quantity *quantity = name ? type_quantity(checker->type, name) : nullptr;
   const bool is_declared =
       quantity && quantity->node == declaration && node_get(declaration, "dimension");
   return is_declared ? quantity->measure : ANY_MEASURE;
@@ -220,7 +220,7 @@ static void check_node(Checker *checker, const Node *node) {
 bool type_check(Document *document, const Type *type, GError **error) {
   if (type->is_checked)
     return true;
-  Checker checker = {document, type, .node = NULL};
+  Checker checker = {document, type, .node = nullptr};
   FOR_EACH (const Quantity, quantity, type->quantities)
     if (quantity->kind == QUANTITY_DERIVED_PARAMETER)
       check_node(&checker, quantity->node);

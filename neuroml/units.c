@@ -8,7 +8,7 @@
 
 static double number_attribute(const Node *node, const char *name, double absent) {
   const char *text = node_get(node, name);
-  return text ? g_ascii_strtod(text, NULL) : absent;
+  return text ? g_ascii_strtod(text, nullptr) : absent;
 }
 
 static Dimension dimension_of(const Node *node) {
@@ -36,7 +36,7 @@ bool measure_named(const Document *document, const char *name, Position at, Meas
 
 const char *dimension_name(const Document *document, Dimension dimension) {
   GHashTableIter iterator;
-  void *name = NULL, *node = NULL;
+  void *name = nullptr, *node = nullptr;
   if (dimension_equal(dimension, DIMENSIONLESS))
     return "none";
   g_hash_table_iter_init(&iterator, document->dimensions);
@@ -62,7 +62,7 @@ static const Unit *unit_of(const Document *document, const Node *node, GError **
                pow(10, MAX(power, 0)),
                pow(10, MAX(-power, 0))};
   if (!measure_named(document, node_get(node, "dimension"), node->at, &unit.measure, error))
-    return NULL;
+    return nullptr;
   Unit *kept = arena_copy(document->arena, &unit, sizeof unit);
   g_hash_table_insert(document->resolved, (void *)node, kept);
   return kept;
@@ -70,7 +70,7 @@ static const Unit *unit_of(const Document *document, const Node *node, GError **
 
 bool quantity_parse(const Document *document, const char *text, Measure expected, const char *what,
                     Position at, double *value, GError **error) {
-  char *symbol = NULL;
+  char *symbol = nullptr;
   *value = g_ascii_strtod(text, &symbol);
   if (symbol == text || !isfinite(*value) || *symbol == ',')
     return FAIL_MODEL(error, at, "%s is '%s', which is not a number", what, text);
@@ -100,7 +100,7 @@ bool quantity_parse(const Document *document, const char *text, Measure expected
 }
 
 bool count_parse(const char *text, const char *what, Position at, uint32_t *count, GError **error) {
-  char *end = NULL;
+  char *end = nullptr;
   const bool is_plain = !text[strspn(text, "0123456789")];
   const double value = is_plain ? (double)strtoull(text, &end, 10) : g_ascii_strtod(text, &end);
   if (end == text || *end || !(value >= 0 && value < UINT32_MAX) || value != floor(value))

@@ -12,7 +12,7 @@ typedef struct {
 #define MEASURE(dimension) ((Measure){dimension, false})
 #define ANY_MEASURE ((Measure){DIMENSIONLESS, true})
 
-/* `name` may be "none", "*" or NULL, the last two meaning any. */
+/* `name` may be "none", "*" or nullptr, the last two meaning any. */
 bool measure_named(const Document *document, const char *name, Position at, Measure *measure,
                    GError **error);
 

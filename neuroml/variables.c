@@ -63,7 +63,7 @@ static const Quantity *find_provider(Instance **part, const char *name, bool out
         (relayed || quantity->kind != QUANTITY_REQUIREMENT))
       return quantity;
   }
-  return NULL;
+  return nullptr;
 }
 
 /* In jLEMS a part copies what it requires after its children have advanced, so each part that
@@ -97,7 +97,7 @@ static bool is_simultaneous(const Instance *part) {
   return part && (type_is_simultaneous(part->type) || is_simultaneous(part->parent));
 }
 
-/* NULL if nothing meets the requirement. */
+/* nullptr if nothing meets the requirement. */
 static const Expr *meet_requirement(Prototype *prototype, Instance *part, const Quantity *wanted) {
   Instance *provider = part->parent;
   const bool as_jlems = prototype->lags_as_jlems && !is_simultaneous(part);
@@ -107,14 +107,14 @@ static const Expr *meet_requirement(Prototype *prototype, Instance *part, const 
   bool on_host = false;
   if (!given) {
     provider = prototype->site;
-    on_host = (given = find_provider(&provider, wanted->name, false, false)) != NULL;
+    on_host = (given = find_provider(&provider, wanted->name, false, false)) != nullptr;
   }
   if (!given) {
     provider = part->parent;
     given = find_provider(&provider, wanted->name, true, false);
   }
   if (!given)
-    return NULL;
+    return nullptr;
   if (!given->measure.any && !wanted->measure.any &&
       !dimension_equal(given->measure.dimension, wanted->measure.dimension))
     error_set(&prototype->error, ERROR_MODEL, wanted->node->at,
@@ -177,7 +177,7 @@ static const Expr *translate_name(Prototype *prototype, Instance *part, const ch
   double value = 0;
   if (quantity)
     return value_of(prototype, part, quantity);
-  if (global_constant(prototype->document, name, &measure, &value, NULL))
+  if (global_constant(prototype->document, name, &measure, &value, nullptr))
     return expr_literal(pool_of(prototype), value);
   return expr_leaf(pool_of(prototype), OP_TIME, 0); /* type_check allows no other name */
 }
@@ -208,7 +208,7 @@ static const Expr *translate(Prototype *prototype, Instance *part, const Expr *f
     return translate_name(prototype, part, formula_name(prototype->document, formula));
   if (formula->op == OP_RANDOM || formula->op == OP_POISSON) {
     const Expr *mean =
-        formula->operand[0] ? translate(prototype, part, formula->operand[0], first_draw) : NULL;
+        formula->operand[0] ? translate(prototype, part, formula->operand[0], first_draw) : nullptr;
     if (part->is_outer)
       error_set(&prototype->error, ERROR_UNSUPPORTED, part->component->node->at,
                 "random() is not supported in a component that holds populations");
@@ -272,7 +272,7 @@ static const Expr *definition_of(Prototype *prototype, Instance *part, const Qua
   if (node_get(node, "select"))
     return select_define(prototype, part, quantity);
   if (node_is(node, "ConditionalDerivedVariable"))
-    return define_cases(prototype, part, &node->children, 0, NULL);
+    return define_cases(prototype, part, &node->children, 0, nullptr);
   return variable_formula(prototype, part, node, "value");
 }
 

@@ -27,7 +27,7 @@ bool distribution_read(const Document *document, const Component *component, Mea
   if (!value_read(document, component, "low", is_uniform, measure, &d->low, error) ||
       !value_read(document, component, "high", is_uniform, measure, &d->high, error) ||
       !value_read(document, component, "mean", !is_uniform, measure, &d->centre, error) ||
-      !value_read(document, component, "sd", type_member(component->type, "Text", "sd") != NULL,
+      !value_read(document, component, "sd", type_member(component->type, "Text", "sd") != nullptr,
                   measure, &d->spread, error))
     return false;
   if (d->spread < 0 || d->low > d->high || (d->centre == 0 && d->kind > DISTRIBUTION_NORMAL))
@@ -44,7 +44,7 @@ bool distribution_read(const Document *document, const Component *component, Mea
 bool unit_read(const Document *document, const Node *node, Measure measure, double *offset,
                double *scale, GError **error) {
   const char *unit = node_get(node, "unit");
-  double at[2] = {0};
+  double at[2] = {};
   for (int i = 0; i < 2; i++) {
     g_autofree char *text = g_strdup_printf("%d %s", i, unit ? unit : "");
     if (!quantity_parse(document, text, measure, "a value in this 'unit'", node->at, &at[i], error))
@@ -59,7 +59,7 @@ bool dataset_find(Document *document, const Node *node, const char **path, const
                   Hdf5Shape *shape, GError **error) {
   const char *file = node_require(node, "file", error);
   *name = node_require(node, "dataset", error);
-  *path = file && *name ? document_data_file(document, file, node->at, error) : NULL;
+  *path = file && *name ? document_data_file(document, file, node->at, error) : nullptr;
   return *path && hdf5_shape(*path, *name, node->at, shape, error);
 }
 
@@ -70,7 +70,7 @@ typedef struct {
 
 static bool read_array(Document *document, const Node *node, Measure measure, Dataset *read,
                        GError **error) {
-  const char *path = NULL, *name = NULL;
+  const char *path = nullptr, *name = nullptr;
   double offset = 0, scale = 1;
   if (!dataset_find(document, node, &path, &name, &read->shape, error) ||
       !unit_read(document, node, measure, &offset, &scale, error) ||
@@ -87,7 +87,7 @@ static bool read_array(Document *document, const Node *node, Measure measure, Da
 
 bool rule_array_read(Document *document, const Component *component, Measure measure,
                      const Rule *rule, RuleArray *array, GError **error) {
-  Dataset read = {0};
+  Dataset read = {};
   if (!read_array(document, component->node, measure, &read, error))
     return false;
   *array = (RuleArray){read.values, read.shape.count, read.shape.rank == 2};
@@ -103,17 +103,17 @@ static const double *cell_values(Document *document, const Component *variation,
                                  Draw draw, GError **error) {
   Graph *graph = document->graph;
   const uint32_t count = draw.group->count;
-  Dataset read = {0};
+  Dataset read = {};
   if (type_is(variation->type, "hdf5Array")) {
     const bool ok =
         read_array(document, variation->node, measure, &read, error) &&
         (read.shape.count == count ||
          FAIL_MODEL(error, variation->node->at, "the dataset '%s' has %zu values, for %u cells",
                     node_get(variation->node, "dataset"), read.shape.count, count));
-    return ok ? read.values : NULL;
+    return ok ? read.values : nullptr;
   }
   if (!distribution_read(document, variation, measure, &draw.distribution, error))
-    return NULL;
+    return nullptr;
   list_add(graph->arena, &graph->draws, arena_copy(graph->arena, &draw, sizeof draw));
   graph->has_other_draws |= draw.variable == NO_VARIABLE;
   return graph_draw(graph, document->random, &draw.distribution, count, error);

@@ -18,7 +18,7 @@ const char *node_get(const Node *node, const char *name) {
   for (unsigned i = 0; i < node->attribute_count; i++)
     if (same_name(node->attributes[i].name, name))
       return node->attributes[i].value;
-  return NULL;
+  return nullptr;
 }
 
 const char *node_require(const Node *node, const char *name, GError **error) {
@@ -36,7 +36,7 @@ const Node *node_child(const Node *node, const char *tag) {
   FOR_EACH (const Node, child, node->children)
     if (node_is(child, tag))
       return child;
-  return NULL;
+  return nullptr;
 }
 
 Node *node_keep(Arena *arena, const Node *element) {
@@ -119,10 +119,10 @@ static void copy_attributes(Reader *reader, const xmlChar **raw, int count) {
   g_array_set_size(reader->attributes, (guint)(attribute - (Attribute *)reader->attributes->data));
 }
 
-static void open_element(void *context, const xmlChar *tag, G_GNUC_UNUSED const xmlChar *prefix,
-                         G_GNUC_UNUSED const xmlChar *uri, G_GNUC_UNUSED int namespace_count,
-                         G_GNUC_UNUSED const xmlChar **namespaces, int attribute_count,
-                         G_GNUC_UNUSED int defaulted, const xmlChar **attributes) {
+static void open_element(void *context, const xmlChar *tag, [[maybe_unused]] const xmlChar *prefix,
+                         [[maybe_unused]] const xmlChar *uri, [[maybe_unused]] int namespace_count,
+                         [[maybe_unused]] const xmlChar **namespaces, int attribute_count,
+                         [[maybe_unused]] int defaulted, const xmlChar **attributes) {
   Reader *reader = context;
   if (reader->skipped_depth > 0 || reader->error) {
     reader->skipped_depth++;
@@ -143,8 +143,9 @@ static void open_element(void *context, const xmlChar *tag, G_GNUC_UNUSED const 
     xmlStopParser(reader->parser);
 }
 
-static void close_element(void *context, G_GNUC_UNUSED const xmlChar *tag,
-                          G_GNUC_UNUSED const xmlChar *prefix, G_GNUC_UNUSED const xmlChar *uri) {
+static void close_element(void *context, [[maybe_unused]] const xmlChar *tag,
+                          [[maybe_unused]] const xmlChar *prefix,
+                          [[maybe_unused]] const xmlChar *uri) {
   Reader *reader = context;
   if (reader->skipped_depth > 0)
     reader->skipped_depth--;
@@ -167,7 +168,7 @@ static int read_bytes(void *file, char *buffer, int size) {
 }
 
 /* libxml2 must be set up before two threads use it. */
-__attribute__((constructor)) static void set_up_parser(void) {
+[[gnu::constructor]] static void set_up_parser(void) {
   xmlInitParser();
 }
 
@@ -177,14 +178,14 @@ bool xml_read(const char *name, const char *text, ElementHandler handler, void *
   if (!file)
     return FAIL_AT(error, ERROR_FILE, ((Position){name, 0}), "%s", g_strerror(errno));
   g_autoptr(GArray) attributes = g_array_new(FALSE, FALSE, sizeof(Attribute));
-  g_autoptr(GString) values = g_string_new(NULL);
+  g_autoptr(GString) values = g_string_new(nullptr);
   Reader reader = {name, handler, user, .attributes = attributes, .values = values};
   xmlSAXHandler callbacks = {.initialized = XML_SAX2_MAGIC,
                              .startElementNs = open_element,
                              .endElementNs = close_element,
                              .serror = (xmlStructuredErrorFunc)report_problem};
   reader.parser =
-      xmlCreateIOParserCtxt(&callbacks, &reader, read_bytes, NULL, file, XML_CHAR_ENCODING_NONE);
+      xmlCreateIOParserCtxt(&callbacks, &reader, read_bytes, nullptr, file, XML_CHAR_ENCODING_NONE);
   /* With no callback to declare or find entities, only the predefined ones are replaced. */
   xmlCtxtUseOptions(reader.parser, XML_PARSE_NONET | XML_PARSE_NOENT);
   if (xmlParseDocument(reader.parser) != 0)

@@ -19,15 +19,15 @@ struct Node {
   List row_tables; /* RowTable: the children that come in long lists */
 };
 
-/* An attribute's value, or NULL. */
+/* An attribute's value, or nullptr. */
 const char *node_get(const Node *node, const char *name);
 
-/* The same, with an error in place of NULL. */
+/* The same, with an error in place of nullptr. */
 const char *node_require(const Node *node, const char *name, GError **error);
 
 bool node_is(const Node *node, const char *tag);
 
-/* The first child with this tag, or NULL. */
+/* The first child with this tag, or nullptr. */
 const Node *node_child(const Node *node, const char *tag);
 
 /* A lasting copy of `element`, added to its parent's children. */
@@ -41,7 +41,7 @@ bool node_check_attributes(const Node *node, const char *names, GError **error);
 bool node_check_children(const Node *node, const char *tags, GError **error);
 
 /* Given each opening tag, which lasts only for the call. Returns the node to read its children
- * into, or NULL to pass over them. Setting `error` ends the reading. */
+ * into, or nullptr to pass over them. Setting `error` ends the reading. */
 typedef Node *(*ElementHandler)(const Node *element, void *user, GError **error);
 
 /* Reads the file `name`, or else `text` under that name. Loads no entities and no DTD. */

@@ -40,7 +40,7 @@ struct clsnn_devices {
 };
 
 clsnn_status clsnn_devices_find(clsnn_devices **devices, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   Arena *arena = arena_new();
   *devices = ARENA_NEW(arena, clsnn_devices, 1);
   (*devices)->arena = arena;

@@ -13,10 +13,10 @@ struct clsnn_builder {
 
 clsnn_status clsnn_builder_new(clsnn_builder **result, const clsnn_options *options,
                                clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   clsnn_simulation *simulation = simulation_new("<builder>", options, &failure);
-  Node *network = simulation ? draft_network(simulation->document, NULL, &failure) : NULL;
-  *result = NULL;
+  Node *network = simulation ? draft_network(simulation->document, nullptr, &failure) : nullptr;
+  *result = nullptr;
   if (network)
     *result =
         arena_copy(simulation->graph->arena,
@@ -34,7 +34,7 @@ void clsnn_builder_free(clsnn_builder *builder) {
 clsnn_status clsnn_builder_finish(clsnn_builder *builder, clsnn_simulation **simulation,
                                   clsnn_error **error) {
   gint64 since = g_get_monotonic_time();
-  GError *failure = NULL;
+  GError *failure = nullptr;
   *simulation = builder->simulation;
   simulation_finish(*simulation, &failure);
   return simulation_hand_over(simulation, since, failure, error);
@@ -46,15 +46,15 @@ static bool add_text(clsnn_builder *builder, Node *parent, const char *text, GEr
 }
 
 clsnn_status clsnn_add_lems(clsnn_builder *builder, const char *text, clsnn_error **error) {
-  GError *failure = NULL;
-  add_text(builder, NULL, text, &failure);
+  GError *failure = nullptr;
+  add_text(builder, nullptr, text, &failure);
   return report(failure, error);
 }
 
 clsnn_status clsnn_add_population(clsnn_builder *builder, const char *id, const char *component,
                                   size_t size, clsnn_error **error) {
-  GError *failure = NULL;
-  draft_population(builder->document, builder->network, id, component, NULL, size, &failure);
+  GError *failure = nullptr;
+  draft_population(builder->document, builder->network, id, component, nullptr, size, &failure);
   return report(failure, error);
 }
 
@@ -62,7 +62,7 @@ clsnn_status clsnn_add_connections(clsnn_builder *builder, const char *id, const
                                    const char *post, const char *synapse, const uint32_t *sources,
                                    const uint32_t *targets, const double *weights,
                                    const double *delays, size_t count, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   const Listing listing = {id, pre, post, synapse, count, sources, targets, weights, delays};
   draft_listing(builder->document, builder->network, &listing, &failure);
   return report(failure, error);
@@ -71,7 +71,7 @@ clsnn_status clsnn_add_connections(clsnn_builder *builder, const char *id, const
 clsnn_status clsnn_add_rule(clsnn_builder *builder, const char *id, const char *pre,
                             const char *post, const char *synapse, const char *rule, double weight,
                             double delay, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   Node *node = draft_rule(builder->document, builder->network,
                           &(Listing){.id = id, pre, post, synapse}, weight, delay, &failure);
   if (node)
@@ -82,8 +82,8 @@ clsnn_status clsnn_add_rule(clsnn_builder *builder, const char *id, const char *
 clsnn_status clsnn_add_inputs(clsnn_builder *builder, const char *id, const char *population,
                               const char *component, const uint32_t *cells, size_t count,
                               clsnn_error **error) {
-  GError *failure = NULL;
-  const Listing listing = {id, NULL, population, component, count, .targets = cells};
+  GError *failure = nullptr;
+  const Listing listing = {id, nullptr, population, component, count, .targets = cells};
   draft_listing(builder->document, builder->network, &listing, &failure);
   return report(failure, error);
 }

@@ -63,8 +63,7 @@ static bool add_stock(Transfer *transfer, unsigned number, unsigned region, cons
   Arena *arena = transfer->arena;
   const Supply *supply = &transfer->simulation->build.program->supplies[number];
   const bool is_copy = region != REGION_SYNAPSES && transfer->simulation->ranks.own > 0;
-  const Portion own =
-      transfer->is_saving && is_copy ? (Portion){0} : supply_portion(supply, region);
+  const Portion own = transfer->is_saving && is_copy ? (Portion){} : supply_portion(supply, region);
   if (supply->bytes[region] == 0)
     return true;
   Stock *stock = ARENA_NEW(arena, Stock, 1);
@@ -79,7 +78,7 @@ static bool add_stock(Transfer *transfer, unsigned number, unsigned region, cons
               own.size};
   list_add(arena, &transfer->columns, stock);
   list_add(arena, &transfer->stocks, stock);
-  return stock->plain.words != NULL;
+  return stock->plain.words != nullptr;
 }
 
 /* The other regions are filled anew before they are read. */
@@ -100,7 +99,7 @@ static bool add_spikes(Transfer *transfer, uint64_t rows, Word *words) {
       rows};
   transfer->spikes = arena_copy(transfer->arena, &spikes, sizeof spikes);
   list_add(transfer->arena, &transfer->columns, transfer->spikes);
-  return words != NULL;
+  return words != nullptr;
 }
 
 static bool add_columns(Transfer *transfer, Progress now, GError **error) {
@@ -153,7 +152,8 @@ static bool take_spikes(Transfer *transfer, Progress now, GError **error) {
   clsnn_simulation *simulation = transfer->simulation;
   const bool is_first = simulation->ranks.own == 0;
   uint64_t rows = 0;
-  Word *words = is_first ? snapshot_take_spikes(simulation->build.plan, now, &rows, error) : NULL;
+  Word *words =
+      is_first ? snapshot_take_spikes(simulation->build.plan, now, &rows, error) : nullptr;
   return (add_spikes(transfer, rows, words) || !is_first) &&
          ranks_add(&simulation->ranks, &transfer->spikes->column.rows, 1, true, error);
 }
@@ -176,7 +176,7 @@ bool simulation_save(clsnn_simulation *simulation, const char *path, GError **er
 
 clsnn_status clsnn_checkpoint(clsnn_simulation *simulation, const char *path, clsnn_error **error) {
   const Recording *recording = &simulation->graph->recording;
-  GError *failure = NULL;
+  GError *failure = nullptr;
   if (recording->is_open || recording->is_continued)
     simulation_save(simulation, path, &failure);
   else
@@ -273,7 +273,7 @@ static bool take_up(Transfer *transfer, const Checkpoint *checkpoint, GError **e
 
 bool simulation_resume(clsnn_simulation *simulation, const char *path, GError **error) {
   g_autoptr(Arena) arena = arena_new();
-  g_auto(Checkpoint) checkpoint = {0};
+  g_auto(Checkpoint) checkpoint = {};
   if (simulation->step > 0)
     return FAIL(error, ERROR_ARGUMENT, "only a simulation at time 0 can resume; reset it first");
   return session_check(simulation, error) && checkpoint_open(&checkpoint, arena, path, error) &&
@@ -281,7 +281,7 @@ bool simulation_resume(clsnn_simulation *simulation, const char *path, GError **
 }
 
 clsnn_status clsnn_resume(clsnn_simulation *simulation, const char *path, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   simulation_resume(simulation, path, &failure);
   return conclude(simulation, failure, error);
 }

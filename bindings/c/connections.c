@@ -26,7 +26,7 @@ static Feed *matrix_named(const Graph *graph, const char *path) {
   FOR_EACH (Feed, feed, graph->feeds)
     if (feed->kind == FEED_MATRIX && column_of(path) < COLUMNS && has_name(feed->name, path))
       return feed;
-  return NULL;
+  return nullptr;
 }
 
 static unsigned each_variant(const Graph *graph) {
@@ -38,7 +38,7 @@ bool connections_has(const clsnn_simulation *simulation, const char *path) {
   for (unsigned i = 0; column_of(path) < COLUMNS && i < each_variant(graph); i++)
     if (is_named(graph->projections.items[i], path))
       return true;
-  return matrix_named(graph, path) != NULL;
+  return matrix_named(graph, path) != nullptr;
 }
 
 bool connections_count(clsnn_simulation *simulation, const char *path, size_t *count,
@@ -118,7 +118,7 @@ bool connections_get(clsnn_simulation *simulation, const char *path, double *val
 static bool reweigh(clsnn_simulation *simulation, unsigned index, Values weights, GError **error) {
   Graph *graph = simulation->graph;
   Projection *projection = graph->projections.items[index];
-  const Pick learned = {(Group *)projection->target, learned_weight(projection->target), NULL};
+  const Pick learned = {(Group *)projection->target, learned_weight(projection->target), nullptr};
   if (simulation->step > 0 && learned.variable != NO_VARIABLE)
     return live_learns(simulation->build.plan, learned.group)
                ? FAIL(error, ERROR_UNSUPPORTED,
@@ -130,7 +130,7 @@ static bool reweigh(clsnn_simulation *simulation, unsigned index, Values weights
   if ((!stays_a_rule && !live_list(graph, index, error)) ||
       !graph_reweigh(graph, projection, weights, error))
     return false;
-  simulation->is_outdated = simulation->build.plan != NULL;
+  simulation->is_outdated = simulation->build.plan != nullptr;
   return true;
 }
 

@@ -54,7 +54,7 @@ static bool inject_spikes(clsnn_simulation *simulation, const char *population,
 clsnn_status clsnn_inject_spikes(clsnn_simulation *simulation, const char *population,
                                  const uint32_t *cells, const double *times, size_t count,
                                  clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   inject_spikes(simulation, population, cells, times, count, &failure);
   return conclude(simulation, failure, error);
 }
@@ -69,21 +69,21 @@ static const Pick *current_of(clsnn_simulation *simulation, const char *populati
     error_set(error, ERROR_ARGUMENT, NOWHERE,
               "the first currents for '%s' must come at time 0, in a model without variants",
               population);
-    return NULL;
+    return nullptr;
   }
   if (!picks_add_current(simulation->document, population, &added, error))
-    return NULL;
+    return nullptr;
   session_close(simulation);
   known = arena_copy(graph->arena, &added, sizeof added);
   g_hash_table_insert(simulation->currents, arena_strdup(graph->arena, population), known);
-  return graph_own_array(graph, known->group, known->variable, error) ? known : NULL;
+  return graph_own_array(graph, known->group, known->variable, error) ? known : nullptr;
 }
 
 clsnn_status clsnn_inject_currents(clsnn_simulation *simulation, const char *population,
                                    const double *amperes, size_t count, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   const Pick *pick =
-      session_check(simulation, &failure) ? current_of(simulation, population, &failure) : NULL;
+      session_check(simulation, &failure) ? current_of(simulation, population, &failure) : nullptr;
   if (pick && values_check(population, amperes, count, pick_count(pick), &failure))
     values_set(simulation, pick, (Values){amperes, count > 1}, &failure);
   return conclude(simulation, failure, error);

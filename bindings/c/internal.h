@@ -24,7 +24,7 @@ struct clsnn_options {
 
 typedef struct {
   const Group *group;
-  const TrainSet *trains; /* NULL if its cells have no output port */
+  const TrainSet *trains; /* nullptr if its cells have no output port */
 } PopulationResult;
 
 /* A plan of the graph, and what has been made of it. */
@@ -58,7 +58,7 @@ struct clsnn_simulation {
 
   const Device *device;
   unsigned device_sharers; /* among the ranks */
-  Heap *heap;              /* NULL unless the graph has one */
+  Heap *heap;              /* nullptr unless the graph has one */
   Heap own_heap;           /* unless a GeNN model lends it one */
   Build build;
   Reals reals;
@@ -77,10 +77,10 @@ struct clsnn_simulation {
   double numbers[CLSNN_EXCHANGE_SECONDS + 1];
 };
 
-/* A copy that lives in `arena`. `options` may be NULL. */
+/* A copy that lives in `arena`. `options` may be nullptr. */
 clsnn_options options_copy(Arena *arena, const clsnn_options *options);
 
-/* Hands `failure`, which may be NULL, to the caller of the interface. */
+/* Hands `failure`, which may be nullptr, to the caller of the interface. */
 clsnn_status report(GError *failure, clsnn_error **error);
 
 /* The same at the end of a call that all ranks make, which then all have the same failure. */
@@ -135,7 +135,7 @@ bool simulation_resume(clsnn_simulation *simulation, const char *path, GError **
 
 /* values.c */
 
-/* The Picks of a path, in the first variant. NULL on failure. */
+/* The Picks of a path, in the first variant. nullptr on failure. */
 const List *values_find(clsnn_simulation *simulation, const char *path, GError **error);
 
 /* Sets a parameter, or a state: at time 0 the value that it starts with. */

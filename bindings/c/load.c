@@ -16,7 +16,7 @@ void simulation_lap(clsnn_simulation *simulation, clsnn_number which, gint64 *si
 
 static void list_populations(clsnn_simulation *simulation) {
   const Graph *graph = simulation->graph;
-  g_autoptr(GHashTable) first_sets = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) first_sets = g_hash_table_new(nullptr, nullptr);
   FOR_EACH (TrainSet, set, graph->recording.train_sets)
     if (!g_hash_table_contains(first_sets, set->group))
       g_hash_table_insert(first_sets, (void *)set->group, set);
@@ -46,7 +46,7 @@ static void summarise(clsnn_simulation *simulation) {
 static bool join_ranks(clsnn_simulation *simulation, GError **error) {
   const char *text = simulation->options.communicator;
   gint64 handle = 0;
-  if (text && !g_ascii_string_to_signed(text, 10, INT_MIN, INT_MAX, &handle, NULL))
+  if (text && !g_ascii_string_to_signed(text, 10, INT_MIN, INT_MAX, &handle, nullptr))
     return FAIL(error, ERROR_ARGUMENT, "the communicator is '%s', not a number from MPI_Comm_c2f",
                 text);
   return !text || ranks_join(&simulation->ranks, (int)handle, error);
@@ -72,7 +72,7 @@ static bool plan_checkpoints(clsnn_simulation *simulation, GError **error) {
   const clsnn_options *options = &simulation->options;
   Recording *recording = &simulation->graph->recording;
   double interval = 0;
-  recording->is_continued = options->checkpoint != NULL;
+  recording->is_continued = options->checkpoint != nullptr;
   if (!options->checkpoint_interval)
     return true;
   if (!options->checkpoint)
@@ -128,7 +128,7 @@ static bool read_model(clsnn_simulation *simulation, const char *text, GError **
 static clsnn_status load(clsnn_simulation **result, const char *name, const char *text,
                          const clsnn_options *options, clsnn_error **error) {
   gint64 since = g_get_monotonic_time();
-  GError *failure = NULL;
+  GError *failure = nullptr;
   *result = simulation_new(name, options, &failure);
   if (*result && read_model(*result, text, &failure))
     simulation_finish(*result, &failure);
@@ -137,7 +137,7 @@ static clsnn_status load(clsnn_simulation **result, const char *name, const char
 
 clsnn_status clsnn_load(clsnn_simulation **simulation, const char *path,
                         const clsnn_options *options, clsnn_error **error) {
-  return load(simulation, path, NULL, options, error);
+  return load(simulation, path, nullptr, options, error);
 }
 
 clsnn_status clsnn_load_text(clsnn_simulation **simulation, const char *name, const char *text,

@@ -21,7 +21,7 @@ void clsnn_options_free(clsnn_options *options) {
 clsnn_options options_copy(Arena *arena, const clsnn_options *options) {
   clsnn_options copy = {.arena = arena};
   for (unsigned i = 0; options && i < options->given.count; i += 2)
-    clsnn_options_set(&copy, options->given.items[i], options->given.items[i + 1], NULL);
+    clsnn_options_set(&copy, options->given.items[i], options->given.items[i + 1], nullptr);
   return copy;
 }
 
@@ -60,7 +60,7 @@ static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
     while (i < G_N_ELEMENTS(switches) && g_strcmp0(switches[i].name, words[0]) != 0)
       i++;
     if (i == G_N_ELEMENTS(switches) ||
-        (words[1] && !g_ascii_string_to_unsigned(words[1], 10, 0, 1 << 16, &value, NULL)))
+        (words[1] && !g_ascii_string_to_unsigned(words[1], 10, 0, 1 << 16, &value, nullptr)))
       return FAIL(error, ERROR_ARGUMENT, "there is no tuning switch '%s'", *item);
     *switches[i].value = (unsigned)value;
   }
@@ -73,10 +73,10 @@ static bool set_choice(clsnn_options *options, const char *name, const char *val
   Settings *settings = &options->settings;
   if (g_str_equal(name, "seed"))
     return (settings->has_seed =
-                g_ascii_string_to_unsigned(value, 10, 0, UINT64_MAX, &settings->seed, NULL)) ||
+                g_ascii_string_to_unsigned(value, 10, 0, UINT64_MAX, &settings->seed, nullptr)) ||
            FAIL(error, ERROR_ARGUMENT, "the seed is '%s', which is not a whole number", value);
   if (g_str_equal(name, "variants"))
-    return (count_parse(value, "the number of variants", NOWHERE, &options->variants, NULL) &&
+    return (count_parse(value, "the number of variants", NOWHERE, &options->variants, nullptr) &&
             options->variants > 0) ||
            FAIL(error, ERROR_ARGUMENT, "the number of variants is '%s'", value);
   if (g_str_equal(name, "method"))
@@ -85,7 +85,7 @@ static bool set_choice(clsnn_options *options, const char *name, const char *val
   if (g_str_equal(name, "tuning"))
     return set_tuning(&options->tuning, value, error);
   for (const char *const *other =
-           (const char *const[]){"seed", "variants", "method", "precision", NULL};
+           (const char *const[]){"seed", "variants", "method", "precision", nullptr};
        *other; other++)
     suggest(near, *other);
   if (!g_str_equal(name, "precision"))
@@ -103,24 +103,24 @@ static bool set_text(clsnn_options *options, const char *name, const char *value
   const struct {
     const char *name, **text;
     List *list;
-  } plain[] = {{"duration", &settings->duration, NULL},
-               {"dt", &settings->dt, NULL},
-               {"record-interval", &settings->record_interval, NULL},
-               {"weight-interval", &settings->weight_interval, NULL},
-               {"device", &options->device, NULL},
-               {"output", &options->output, NULL},
-               {"sonata-output", &options->sonata_output, NULL},
-               {"metadata", &options->metadata, NULL},
-               {"checkpoint", &options->checkpoint, NULL},
-               {"checkpoint-interval", &options->checkpoint_interval, NULL},
-               {"resume", &options->resume, NULL},
-               {"communicator", &options->communicator, NULL},
-               {"describe", NULL, &options->descriptions},
-               {"set", NULL, &options->sets},
-               {"sweep", NULL, &options->sweeps},
-               {"record", NULL, &settings->records},
-               {"record-weights", NULL, &settings->weight_records},
-               {"include", NULL, &settings->include_folders}};
+  } plain[] = {{"duration", &settings->duration, nullptr},
+               {"dt", &settings->dt, nullptr},
+               {"record-interval", &settings->record_interval, nullptr},
+               {"weight-interval", &settings->weight_interval, nullptr},
+               {"device", &options->device, nullptr},
+               {"output", &options->output, nullptr},
+               {"sonata-output", &options->sonata_output, nullptr},
+               {"metadata", &options->metadata, nullptr},
+               {"checkpoint", &options->checkpoint, nullptr},
+               {"checkpoint-interval", &options->checkpoint_interval, nullptr},
+               {"resume", &options->resume, nullptr},
+               {"communicator", &options->communicator, nullptr},
+               {"describe", nullptr, &options->descriptions},
+               {"set", nullptr, &options->sets},
+               {"sweep", nullptr, &options->sweeps},
+               {"record", nullptr, &settings->records},
+               {"record-weights", nullptr, &settings->weight_records},
+               {"include", nullptr, &settings->include_folders}};
   for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) {
     suggest(near, plain[i].name);
     if (!g_str_equal(name, plain[i].name))
@@ -136,7 +136,7 @@ static bool set_text(clsnn_options *options, const char *name, const char *value
 
 clsnn_status clsnn_options_set(clsnn_options *options, const char *name, const char *value,
                                clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   value = arena_strdup(options->arena, value);
   Suggestion near = {.wanted = name};
   if (set_text(options, name, value, &near) || set_choice(options, name, value, &near, &failure)) {

@@ -11,7 +11,7 @@ static Target target_on(const clsnn_options *options, const Device *device) {
 
 static bool is_wanted(const char *wanted, const Device *device, unsigned index) {
   guint64 number = 0;
-  if (wanted && g_ascii_string_to_unsigned(wanted, 10, 0, 99, &number, NULL))
+  if (wanted && g_ascii_string_to_unsigned(wanted, 10, 0, 99, &number, nullptr))
     return number == index;
   return !wanted || device_matches(device, wanted);
 }
@@ -20,7 +20,7 @@ static bool is_wanted(const char *wanted, const Device *device, unsigned index) 
 static const Device *choose_device(const clsnn_simulation *simulation, const List *devices,
                                    GError **error) {
   const clsnn_options *options = &simulation->options;
-  const Device *best = NULL;
+  const Device *best = nullptr;
   double least = INFINITY;
   FOR_EACH (const Device, device, *devices) {
     if (!is_wanted(options->device, device, device_index))
@@ -39,13 +39,13 @@ static const Device *choose_device(const clsnn_simulation *simulation, const Lis
     error_set(error, ERROR_DEVICE, NOWHERE, "%s has no double precision", best->name);
   else
     return best;
-  return NULL;
+  return nullptr;
 }
 
 /* The ranks of a host take in turn the devices that are like the best one. */
 static void share_devices(clsnn_simulation *simulation, const List *devices) {
   const Ranks *ranks = &simulation->ranks;
-  List alike = {0};
+  List alike = {};
   FOR_EACH (const Device, device, *devices)
     if (is_wanted(simulation->options.device, device, device_index) &&
         device->platform == simulation->device->platform &&
@@ -57,7 +57,7 @@ static void share_devices(clsnn_simulation *simulation, const List *devices) {
 }
 
 static bool pick_device(clsnn_simulation *simulation, GError **error) {
-  List devices = {0};
+  List devices = {};
   if (!devices_find(simulation->options.arena, &devices, error))
     return false;
   FOR_EACH (Device, device, devices)

@@ -3,7 +3,7 @@
 #include "neuroml/probes.h"
 
 static const void *item_at(const List *list, size_t index) {
-  return index < list->count ? list->items[index] : NULL;
+  return index < list->count ? list->items[index] : nullptr;
 }
 
 size_t clsnn_notice_count(const clsnn_simulation *simulation) {
@@ -71,13 +71,13 @@ double clsnn_population_rate(const clsnn_simulation *simulation, size_t populati
 
 const uint32_t *clsnn_population_ids(const clsnn_simulation *simulation, size_t population) {
   const PopulationResult *result = item_at(&simulation->populations, population);
-  return result ? result->group->ids : NULL;
+  return result ? result->group->ids : nullptr;
 }
 
 const char *clsnn_swept_path(const clsnn_simulation *simulation, size_t index,
                              const double **values) {
   const Swept *swept = item_at(&simulation->graph->recording.swept, index);
-  *values = swept ? swept->values : NULL;
+  *values = swept ? swept->values : nullptr;
   return swept ? swept->path : "";
 }
 
@@ -95,7 +95,7 @@ const char *clsnn_trace_path(const clsnn_simulation *simulation, size_t trace) {
 }
 
 size_t clsnn_trace_values(const clsnn_simulation *simulation, const double **values) {
-  *values = simulation->memory ? simulation->memory->values : NULL;
+  *values = simulation->memory ? simulation->memory->values : nullptr;
   return *values ? simulation->memory->rows : 0;
 }
 
@@ -105,15 +105,15 @@ const size_t *clsnn_spike_starts(const clsnn_simulation *simulation, size_t popu
   const MemorySink *memory = simulation->memory;
   const bool has = memory && memory->times && result && result->trains &&
                    variant < simulation->graph->recording.variants;
-  *times = has ? memory->times : NULL;
-  return has ? memory->train_start + first_train(simulation, result->trains, variant) : NULL;
+  *times = has ? memory->times : nullptr;
+  return has ? memory->train_start + first_train(simulation, result->trains, variant) : nullptr;
 }
 
 size_t clsnn_spike_times(const clsnn_simulation *simulation, size_t population, size_t cell,
                          const double **times) {
   const size_t size = clsnn_population_size(simulation, population);
   const size_t *starts =
-      size ? clsnn_spike_starts(simulation, population, cell / size, times) : NULL;
+      size ? clsnn_spike_starts(simulation, population, cell / size, times) : nullptr;
   if (!starts)
     return 0;
   *times += starts[cell % size];

@@ -21,7 +21,7 @@ typedef struct {
 static bool add_file(clsnn_simulation *simulation, Sink *sink) {
   if (sink)
     simulation->files[simulation->file_count++] = sink;
-  return sink != NULL;
+  return sink != nullptr;
 }
 
 void close_files(clsnn_simulation *simulation) {
@@ -108,7 +108,7 @@ static bool fail_not_finite(const Graph *graph, const Stepping *stepping, GError
 
 static bool check_checkpoint(const clsnn_options *options, GError **error) {
   g_autofree char *checkpoint = path_resolve(options->checkpoint);
-  g_autofree char *output = options->output ? path_resolve(options->output) : NULL;
+  g_autofree char *output = options->output ? path_resolve(options->output) : nullptr;
   if (output && g_strcmp0(checkpoint, output) == 0)
     return FAIL(error, ERROR_ARGUMENT, "the checkpoint and the output are both '%s'", output);
   return checkpoint_check_path(options->checkpoint, error);
@@ -124,7 +124,7 @@ static bool open_sinks(Run *run, GError **error) {
     memory_sink_release(simulation->memory);
     simulation->memory =
         memory_sink_new(&simulation->graph->recording, run->first, run->until, error);
-    return simulation->memory != NULL;
+    return simulation->memory != nullptr;
   }
   const bool ok = !writes || run->first > simulation->graph->recording.first_step ||
                   open_files(simulation, error);
@@ -175,7 +175,7 @@ static bool step_and_save(Run *run, GError **error) {
     if (simulation->options.checkpoint && !run->unsaved && (is_due || stepping->has_stopped)) {
       simulation_save(simulation, simulation->options.checkpoint, &run->unsaved);
       ranks_conclude(&simulation->ranks, &run->unsaved);
-      stepping->is_stopping |= run->unsaved != NULL;
+      stepping->is_stopping |= run->unsaved != nullptr;
     }
   } while (simulation->step < run->until && !stepping->has_stopped);
   return true;
@@ -238,7 +238,7 @@ clsnn_status clsnn_advance(clsnn_simulation *simulation, double seconds, clsnn_p
                            void *user, clsnn_error **error) {
   const Recording *recording = &simulation->graph->recording;
   const double until = simulation->step + rint(seconds / recording->dt);
-  GError *failure = NULL;
+  GError *failure = nullptr;
   if (!(seconds >= 0 && until <= INT32_MAX))
     error_set(&failure, ERROR_ARGUMENT, NOWHERE, "a run must end within %d steps, and not go back",
               INT32_MAX);
@@ -253,7 +253,7 @@ clsnn_status clsnn_advance(clsnn_simulation *simulation, double seconds, clsnn_p
 clsnn_status clsnn_run(clsnn_simulation *simulation, clsnn_progress progress, void *user,
                        clsnn_error **error) {
   const Recording *recording = &simulation->graph->recording;
-  GError *failure = NULL;
+  GError *failure = nullptr;
   if (recording->first_step > 0 && recording->first_step >= recording->steps)
     error_set(&failure, ERROR_ARGUMENT, NOWHERE,
               "the checkpoint is at %.9g s, so the duration, which counts from 0, must be longer",

@@ -11,7 +11,7 @@ static void build_free(Build *build) {
   engine_close(&build->engine);
   codegen_free(build->plan);
   program_free(build->program);
-  *build = (Build){0};
+  *build = (Build){};
 }
 
 void session_close(clsnn_simulation *simulation) {
@@ -40,13 +40,13 @@ static bool plan(clsnn_simulation *simulation, const Plan *former, Build *build,
   simulation_lap(simulation, CLSNN_COMPILE_SECONDS, &since);
   if (!build->plan || !agree_on_events(&simulation->ranks, &build->program->launch, error))
     build_free(build);
-  return build->plan != NULL;
+  return build->plan != nullptr;
 }
 
 bool session_plan(clsnn_simulation *simulation, GError **error) {
   if (simulation->is_outdated && simulation->step == 0)
     session_close(simulation);
-  return simulation->build.program || plan(simulation, NULL, &simulation->build, error);
+  return simulation->build.program || plan(simulation, nullptr, &simulation->build, error);
 }
 
 static bool move_in_heap(void *heap, unsigned region, uint64_t offset, Contents contents,
@@ -152,7 +152,7 @@ static bool fetch_reals(clsnn_simulation *simulation, GError **error) {
 
 /* A failure leaves the former build as it was. */
 static bool build_again(clsnn_simulation *simulation, GError **error) {
-  Build next = {0};
+  Build next = {};
   if (!fetch_reals(simulation, error) || !take_over(simulation, &next, error)) {
     build_free(&next);
     return false;
@@ -225,14 +225,14 @@ bool session_note(clsnn_simulation *simulation, const Pick *pick, GError **error
 
 clsnn_status clsnn_kernel_source(clsnn_simulation *simulation, const char **source,
                                  clsnn_error **error) {
-  GError *failure = NULL;
-  *source = session_plan(simulation, &failure) ? simulation->build.program->source : NULL;
+  GError *failure = nullptr;
+  *source = session_plan(simulation, &failure) ? simulation->build.program->source : nullptr;
   return conclude(simulation, failure, error);
 }
 
 /* Synapses that have learned are drawn again. */
 clsnn_status clsnn_reset(clsnn_simulation *simulation, uint64_t trial, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   Build *build = &simulation->build;
   close_files(simulation);
   if (simulation->is_spent || !build->is_loaded || build->program->lessons > 0 ||

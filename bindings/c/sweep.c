@@ -40,7 +40,7 @@ static bool find_dimension(clsnn_simulation *simulation, const char *path, Dimen
       return FAIL(error, ERROR_ARGUMENT, "'%s' matches values of several dimensions", path);
     *dimension = own;
   }
-  return picks != NULL;
+  return picks != nullptr;
 }
 
 static Axis *add_axis(Sweep *sweep, const char *path, size_t count, GError **error) {
@@ -51,7 +51,7 @@ static Axis *add_axis(Sweep *sweep, const char *path, size_t count, GError **err
   if (count < 1 || count > MOST_VARIANTS)
     error_set(error, ERROR_ARGUMENT, NOWHERE, "a sweep needs from 1 to %d values", MOST_VARIANTS);
   if (*error || !find_dimension(sweep->simulation, path, &axis.dimension, error))
-    return NULL;
+    return nullptr;
   axis.values = ARENA_NEW(sweep->arena, double, count);
   Axis *added = arena_copy(sweep->arena, &axis, sizeof axis);
   list_add(sweep->arena, &sweep->axes, added);
@@ -73,7 +73,7 @@ static bool read_range(Sweep *sweep, const char *path, const char *range, GError
     return FAIL(error, ERROR_ARGUMENT, "the sweep of '%s' is '%s', not FROM:TO:N", path, range);
   Axis *axis = count_parse(words[2], "the number of values", NOWHERE, &count, error)
                    ? add_axis(sweep, path, count, error)
-                   : NULL;
+                   : nullptr;
   if (!axis || !read_value(sweep, axis, words[0], NOWHERE, &from, error) ||
       !read_value(sweep, axis, words[1], NOWHERE, &to, error))
     return false;
@@ -85,7 +85,7 @@ static bool read_range(Sweep *sweep, const char *path, const char *range, GError
 /* A heading may end in the unit of its column, as in "cell/C (pF)". */
 static bool read_column(Sweep *sweep, const Csv *table, unsigned column, GError **error) {
   g_autofree char *path = g_strdup(csv_heading(table, column));
-  char *unit = g_str_has_suffix(path, ")") ? strrchr(path, '(') : NULL;
+  char *unit = g_str_has_suffix(path, ")") ? strrchr(path, '(') : nullptr;
   if (unit) {
     *unit++ = '\0';
     unit[strlen(unit) - 1] = '\0';
@@ -95,7 +95,7 @@ static bool read_column(Sweep *sweep, const Csv *table, unsigned column, GError 
     return false;
   axis->joins_previous = column > 0;
   FOR_EACH (const CsvRow, row, table->rows) {
-    g_autofree char *text = g_strconcat(row->cells.items[column], " ", unit, NULL);
+    g_autofree char *text = g_strconcat(row->cells.items[column], " ", unit, nullptr);
     if (table->separator != ',')
       g_strdelimit(text, ",", '.');
     if (!read_value(sweep, axis, text, row->at, &axis->values[row_index], error))
@@ -114,7 +114,7 @@ static bool read_sweep(Sweep *sweep, const char *text, GError **error) {
   for (unsigned i = 0; table && i < table->headings.count; i++)
     if (!read_column(sweep, table, i, error))
       return false;
-  return table != NULL;
+  return table != nullptr;
 }
 
 static bool apply_set(Sweep *sweep, const char *text, GError **error) {
@@ -186,7 +186,7 @@ static bool make_variants(Sweep *sweep, GError **error) {
 bool simulation_vary(clsnn_simulation *simulation, GError **error) {
   const clsnn_options *options = &simulation->options;
   const Recording *recording = &simulation->graph->recording;
-  Sweep sweep = {simulation, simulation->graph->arena, {0}};
+  Sweep sweep = {simulation, simulation->graph->arena, {}};
   if ((options->sweeps.count > 0 || options->variants > 0) && !make_variants(&sweep, error))
     return false;
   FOR_EACH (const char, text, options->sets)

@@ -6,7 +6,7 @@
 
 const List *values_find(clsnn_simulation *simulation, const char *path, GError **error) {
   Arena *arena = simulation->graph->arena;
-  List *picks = g_hash_table_lookup(simulation->picks, path), found = {0};
+  List *picks = g_hash_table_lookup(simulation->picks, path), found = {};
   if (picks || !picks_find(simulation->document, path, &found, error))
     return picks;
   picks = arena_copy(arena, &found, sizeof found);
@@ -79,12 +79,12 @@ static bool count_values(clsnn_simulation *simulation, const char *path, size_t 
       *count += pick_count(&pick);
     }
   }
-  return picks != NULL;
+  return picks != nullptr;
 }
 
 clsnn_status clsnn_count(clsnn_simulation *simulation, const char *path, size_t *count,
                          clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   count_values(simulation, path, count, &failure);
   return conclude(simulation, failure, error);
 }
@@ -112,7 +112,7 @@ static bool get(clsnn_simulation *simulation, const char *path, double *values, 
 
 clsnn_status clsnn_get(clsnn_simulation *simulation, const char *path, double *values, size_t count,
                        clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   get(simulation, path, values, count, &failure);
   return conclude(simulation, failure, error);
 }
@@ -128,12 +128,12 @@ bool values_set_variant(clsnn_simulation *simulation, const char *path, uint32_t
       return false;
     values->items += pick_count(&pick) * values->stride;
   }
-  return picks != NULL;
+  return picks != nullptr;
 }
 
 clsnn_status clsnn_set(clsnn_simulation *simulation, const char *path, const double *values,
                        size_t count, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   Values left = {values, count > 1};
   size_t wanted = 1;
   bool ok = session_check(simulation, &failure) &&

@@ -45,7 +45,7 @@ static void emit_matrix(GString *source, const Plan *plan, const Channel *channe
   define(source, "FORM", channel->form);
   define(source, "SOURCE_BLOCK", feed->matrix.source_block);
   define(source, "SKIPS_SELF", channel->form == MATRIX_DENSE && feed->rule.skips_self);
-  define(source, "REWIRES", feed->matrix.rewiring != NULL);
+  define(source, "REWIRES", feed->matrix.rewiring != nullptr);
   define(source, "TARGET_READS", channel->target_reads);
   define(source, "SOURCE_READS", channel->reads.count - channel->target_reads);
   include(source, "matrix.cl");
@@ -58,7 +58,7 @@ static void emit_integers(GString *source, const Plan *plan, const Channel *chan
   begin_kernels(source, plan, channel);
   define(source, "PLANES", feed->bits);
   define(source, "SHARES_INPUTS", feed->reel.is_shared);
-  define(source, "PACKS", feed->source != NULL);
+  define(source, "PACKS", feed->source != nullptr);
   include(source, "integers.cl");
 }
 

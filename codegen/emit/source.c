@@ -17,7 +17,7 @@ static unsigned prevalence(unsigned some, unsigned all) {
 }
 
 static void emit_bundle_settings(GString *source, const Plan *plan) {
-  unsigned forms[BUNDLE_REGENERATED + 1] = {0}, shorts = 0, weighted = 0;
+  unsigned forms[BUNDLE_REGENERATED + 1] = {}, shorts = 0, weighted = 0;
   double bytes = 0;
   FOR_EACH (const Sheaf, sheaf, plan->bundles) {
     const Bundle *bundle = &sheaf->bundle;
@@ -71,7 +71,7 @@ static void emit_settings(GString *source, const Plan *plan) {
 
   define(source, "EVENTS", plan->has_events);
   define(source, "PEERS", plan->has_peers);
-  define(source, "VARIANTS", plan->graph->recording.seeds != NULL);
+  define(source, "VARIANTS", plan->graph->recording.seeds != nullptr);
 
   define(source, "WIDE_INPUTS", plan->has_wide_inputs);
   const Launch *launch = &plan->program->launch;
@@ -139,7 +139,7 @@ static void emit_tasks(GString *source, const Target *target, const List *mechan
 char *emit_source(const Plan *plan) {
   const List tasks =
       task_mechanisms(plan->arena, plan->graph, plan->target.is_gpu ? 0 : STEP_STAGES);
-  GString *source = g_string_new(NULL);
+  GString *source = g_string_new(nullptr);
   define(source, "HAS_TASKS", tasks.count > 0);
   emit_settings(source, plan);
   emit_bundle_settings(source, plan);
@@ -181,7 +181,7 @@ char *emit_source(const Plan *plan) {
 }
 
 char *emit_task_source(const List *mechanisms, const Target *target, unsigned group_size) {
-  GString *source = g_string_new(NULL);
+  GString *source = g_string_new(nullptr);
   emit_prelude(source, target, group_size, true);
   emit_maths(source, 1, true);
   emit_tasks(source, target, mechanisms);

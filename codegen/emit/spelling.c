@@ -6,13 +6,13 @@
 #include <math.h>
 
 static const char *const spellings[] = {
-    [OP_ADD] = "+",         [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/",    [OP_LESS] = "<",
-    [OP_LESS_EQUAL] = "<=", [OP_EQUAL] = "==",   [OP_AND] = "&",       [OP_OR] = "|",
-    [OP_NOT] = "!",         [OP_EXP] = "exp",    [OP_EXPM1] = "expm1", [OP_EXPREL] = "exprel",
-    [OP_LINOID] = "linoid", [OP_LOG] = "log",    [OP_SQRT] = "sqrt",   [OP_SIN] = "sin",
-    [OP_COS] = "cos",       [OP_TAN] = "tan",    [OP_SINH] = "sinh",   [OP_COSH] = "cosh",
-    [OP_TANH] = "tanh",     [OP_ABS] = "fabs",   [OP_CEIL] = "ceil",   [OP_FLOOR] = "floor",
-    [OP_GAMMA] = "tgamma",  [OP_SUBTRACT] = "-", [OP_RESULT] = NULL,
+    [OP_ADD] = "+",         [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/",     [OP_LESS] = "<",
+    [OP_LESS_EQUAL] = "<=", [OP_EQUAL] = "==",   [OP_AND] = "&",        [OP_OR] = "|",
+    [OP_NOT] = "!",         [OP_EXP] = "exp",    [OP_EXPM1] = "expm1",  [OP_EXPREL] = "exprel",
+    [OP_LINOID] = "linoid", [OP_LOG] = "log",    [OP_SQRT] = "sqrt",    [OP_SIN] = "sin",
+    [OP_COS] = "cos",       [OP_TAN] = "tan",    [OP_SINH] = "sinh",    [OP_COSH] = "cosh",
+    [OP_TANH] = "tanh",     [OP_ABS] = "fabs",   [OP_CEIL] = "ceil",    [OP_FLOOR] = "floor",
+    [OP_GAMMA] = "tgamma",  [OP_SUBTRACT] = "-", [OP_RESULT] = nullptr,
 };
 
 #define TEXT(...) arena_printf(pen->arena, __VA_ARGS__)
@@ -54,7 +54,8 @@ const char *spell_access(const Pen *pen, const char *verb, const Expr *place,
 
 static const char *spell_call(const Pen *pen, const char *function, bool is_own,
                               const char *const x[3]) {
-  static const char *const kept_apart[] = {"cos", "fmod", "pow", "remainder", "sin", "tan", NULL};
+  static const char *const kept_apart[] = {"cos", "fmod", "pow",  "remainder",
+                                           "sin", "tan",  nullptr};
   if (g_strv_contains(kept_apart, function))
     function = TEXT("V(apart_%s)", function);
   return TEXT(is_own ? "V(%s)(%s%s%s)" : "%s(%s%s%s)", function, x[0], x[1] ? ", " : "",
@@ -65,7 +66,7 @@ static const char *spell_call(const Pen *pen, const char *function, bool is_own,
 const char *spell_operation(const Pen *pen, const Expr *expr, const char *const x[3]) {
   const char *spelling = spellings[expr->op];
   switch (expr->op) {
-  case OP_LOAD: return spell_access(pen, "load", expr, x, NULL);
+  case OP_LOAD: return spell_access(pen, "load", expr, x, nullptr);
   case OP_CALL: return spell_call(pen, primitive_name(expr->index), expr->index < FIRST_MATHS, x);
   case OP_POWER: return spell_call(pen, "own_pow", true, x);
   case OP_SELECT:

@@ -54,7 +54,7 @@ static const char *name(const Emitter *emitter, const Expr *expr) {
   return op_is_condition(expr->op) ? TEXT("(%s != 0)", value) : unpacked(emitter, expr, value);
 }
 
-/* NULL for a symbol that is no value of its own. */
+/* nullptr for a symbol that is no value of its own. */
 static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
   const Symbol *symbol = symbol_of(emitter->tape->routine, leaf);
   const Table *table = symbol->table;
@@ -77,7 +77,7 @@ static const char *symbol_value(const Emitter *emitter, const Expr *leaf) {
                 address(emitter, leaf->scope, ARRAY_INPUTS, table, symbol->index));
   case SYMBOL_PEER:
     return TEXT("PEER(%s)", address(emitter, leaf->scope, ARRAY_PEERS, table, symbol->index));
-  default: return NULL;
+  default: return nullptr;
   }
 }
 
@@ -123,7 +123,7 @@ static const char *value_of(const Emitter *emitter, const Expr *expr) {
   case OP_ADD: return sum(emitter, x[0], x[1]);
   default: break;
   }
-  const char *operands[3] = {0};
+  const char *operands[3] = {};
   for (int i = 0; i < 3 && x[i]; i++)
     operands[i] = name(emitter, x[i]);
   return spell_operation(emitter->pen, expr, operands);
@@ -146,7 +146,7 @@ static unsigned emit_pack(Emitter *emitter, Item *const *items, unsigned availab
     emit_value(emitter, items[0]->expr);
     return 1;
   }
-  g_autoptr(GString) lanes = g_string_new(NULL);
+  g_autoptr(GString) lanes = g_string_new(nullptr);
   for (unsigned i = 0; i < width; i++)
     g_string_append_printf(lanes, "%s%s", i ? ", " : "",
                            i < count ? name(emitter, items[i]->expr->operand[0]) : "R(1)");
@@ -165,8 +165,8 @@ static unsigned emit_pack(Emitter *emitter, Item *const *items, unsigned availab
 
 /* One test of the sum covers all of a table's variables; which one failed is found only then. */
 static void emit_checks(Emitter *emitter, const Scope *scope, unsigned first, unsigned end) {
-  g_autoptr(GString) total = g_string_new(NULL), culprit = g_string_new(NULL);
-  const Table *table = NULL;
+  g_autoptr(GString) total = g_string_new(nullptr), culprit = g_string_new(nullptr);
+  const Table *table = nullptr;
   for (unsigned i = first; i < end; i++) {
     const Effect *effect = scope->effects.items[i];
     if (effect->kind != EFFECT_CHECK)
@@ -322,7 +322,7 @@ static void emit_loop(Emitter *emitter, const Section *section) {
 void emit_step(GString *source, const Target *target, const Tape *tape) {
   g_autoptr(Arena) arena = arena_new();
   Pen pen = {source, arena, target->single_precision, 0};
-  Emitter emitter = {&pen, target, tape, NULL};
+  Emitter emitter = {&pen, target, tape, nullptr};
   line(&pen, "TAKE_INPUTS {");
   FOR_EACH (const Array, array, tape->arrays)
     if (array->kind == ARRAY_INPUTS && array->table->is_inline)

@@ -7,7 +7,7 @@ Array *tape_array(const Tape *tape, ArrayKind kind, const Table *table, unsigned
   FOR_EACH (Array, array, tape->arrays)
     if (array->kind == kind && array->table == table && array->index == index)
       return array;
-  return NULL;
+  return nullptr;
 }
 
 const Section *tape_section(const Tape *tape, const Table *table) {
@@ -21,7 +21,7 @@ const Effect *tape_effect(const Tape *tape, EffectKind kind, const Table *table,
   FOR_EACH (const Effect, effect, tape_section(tape, table)->scope->effects)
     if (effect->kind == kind && effect->table == table && effect->index == index)
       return effect;
-  return NULL;
+  return nullptr;
 }
 
 static void need_array(Tape *tape, ArrayKind kind, const Table *table, unsigned index) {
@@ -136,7 +136,7 @@ static unsigned place(Tape *tape, const Expr *expr) {
       stage = MAX(stage, operand_stage);
     }
     node->stage = stage + op_is_exponential(expr->op);
-    add_item(tape, expr->scope, (Item){expr, NULL, node->stage});
+    add_item(tape, expr->scope, (Item){expr, nullptr, node->stage});
     if (op_is_of_cluster(expr->op))
       list_add(tape->routine->arena, &tape->clusters, expr);
   }
@@ -152,7 +152,7 @@ static void place_section(Tape *tape, Section *section) {
   place(tape, scope->condition);
   section->test_at = section->items.count;
   FOR_EACH (const Symbol, state, section->states) {
-    place(tape, state->kind == SYMBOL_CARRIED ? state->initial : NULL);
+    place(tape, state->kind == SYMBOL_CARRIED ? state->initial : nullptr);
     place(tape, state->next);
   }
   FOR_EACH (const Expr, result, section->results)
@@ -165,14 +165,14 @@ static void place_section(Tape *tape, Section *section) {
   }
   if (scope->id > 0)
     add_item(tape, scope->parent,
-             (Item){NULL, section, last_stage(&tape->sections[scope->parent])});
+             (Item){nullptr, section, last_stage(&tape->sections[scope->parent])});
   if (scope->id > 0 && scope->table)
     need_array(tape, ARRAY_ROWS, scope->table, 0);
   if (scope->table)
     need_array(tape, ARRAY_FIELDS, scope->table, 0);
 }
 
-static int compare_stages(const void *a, const void *b, G_GNUC_UNUSED void *user) {
+static int compare_stages(const void *a, const void *b, [[maybe_unused]] void *user) {
   int keys[2];
   for (int i = 0; i < 2; i++) {
     const Item *item = *(const Item *const *)(i ? b : a);
@@ -189,7 +189,7 @@ Tape *tape_new(const Routine *routine, bool packs) {
   FOR_EACH (const Scope, scope, routine->scopes)
     tape->sections[scope->id].scope = scope;
   /* kernels/cells/tile.cl expects these two first. */
-  need_array(tape, ARRAY_BLOCKS, NULL, 0);
+  need_array(tape, ARRAY_BLOCKS, nullptr, 0);
   need_array(tape, ARRAY_FIELDS, tape->sections->scope->table, 0);
   FOR_EACH (const Scope, scope, routine->scopes)
     FOR_EACH (const Effect, effect, scope->effects)
@@ -205,7 +205,7 @@ Tape *tape_new(const Routine *routine, bool packs) {
   place_section(tape, tape->sections);
   List *items = &tape->sections->items;
   if (packs) /* the sort is stable */
-    g_qsort_with_data(items->items, (int)items->count, sizeof(void *), compare_stages, NULL);
+    g_qsort_with_data(items->items, (int)items->count, sizeof(void *), compare_stages, nullptr);
   return tape;
 }
 
@@ -213,7 +213,7 @@ void tape_mark_needs(const Tape *tape, const Expr *expr, bool *needs) {
   if (!expr || expr_is_static(expr = unheld(expr)) || needs[expr->id])
     return;
   needs[expr->id] = true;
-  const Symbol *symbol = expr->op == OP_VARIABLE ? symbol_of(tape->routine, expr) : NULL;
+  const Symbol *symbol = expr->op == OP_VARIABLE ? symbol_of(tape->routine, expr) : nullptr;
   if (symbol && symbol->kind == SYMBOL_CARRIED) {
     tape_mark_needs(tape, symbol->initial, needs);
     tape_mark_needs(tape, symbol->next, needs);
@@ -228,7 +228,7 @@ void tape_mark_needs(const Tape *tape, const Expr *expr, bool *needs) {
 double section_cost(const Tape *tape, const Section *section) {
   double cost = 2.0 * section_fields(section);
   FOR_EACH (const Item, item, section->items) {
-    const Expr *condition = item->expr ? tape->nodes[item->expr->id].guard.condition : NULL;
+    const Expr *condition = item->expr ? tape->nodes[item->expr->id].guard.condition : nullptr;
     const bool is_rare = condition && !expr_is_static(condition);
     cost += item->expr && !is_rare ? op_cost(item->expr->op) : 1;
   }

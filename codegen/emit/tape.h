@@ -37,7 +37,7 @@ static inline bool guard_equal(Guard a, Guard b) {
 
 /* What the tape knows about an expression. */
 typedef struct {
-  const Expr *expr; /* NULL unless it is live */
+  const Expr *expr; /* nullptr unless it is live */
   Guard guard;      /* one that a slow operation has too, or none */
   bool is_root, is_placed;
   unsigned readers; /* keeping a state as it is does not count */
@@ -57,7 +57,7 @@ typedef struct {
 } Section;
 
 typedef struct {
-  const Expr *expr; /* or NULL for a loop */
+  const Expr *expr; /* or nullptr for a loop */
   Section *loop;
   unsigned stage;
 } Item;
@@ -76,13 +76,13 @@ typedef struct Tape Tape;
 
 Tape *tape_new(const Routine *routine, bool packs);
 
-/* NULL if the step has no use for it. */
+/* nullptr if the step has no use for it. */
 Array *tape_array(const Tape *tape, ArrayKind kind, const Table *table, unsigned index);
 
 /* The section that steps a table. */
 const Section *tape_section(const Tape *tape, const Table *table);
 
-/* The effect of this kind on a variable or port of a table, or NULL. */
+/* The effect of this kind on a variable or port of a table, or nullptr. */
 const Effect *tape_effect(const Tape *tape, EffectKind kind, const Table *table, unsigned index);
 
 /* Sets `needs`, by id, for all that must be computed to get `expr`. */

@@ -9,7 +9,7 @@ static const char *spell(const Pen *pen, const Expr *expr);
 
 static void spell_operands(const Pen *pen, const Expr *expr, const char *operands[3]) {
   for (int i = 0; i < 3; i++)
-    operands[i] = expr->operand[i] ? spell(pen, expr->operand[i]) : NULL;
+    operands[i] = expr->operand[i] ? spell(pen, expr->operand[i]) : nullptr;
 }
 
 static const char *spell(const Pen *pen, const Expr *expr) {
@@ -81,7 +81,7 @@ void emit_task(GString *source, const Target *target, const Mechanism *mechanism
 }
 
 List task_mechanisms(Arena *arena, const Graph *graph, unsigned end_stage) {
-  List mechanisms = {0};
+  List mechanisms = {};
   FOR_EACH (const Task, task, graph->tasks)
     if (task->stage < end_stage && list_find(&mechanisms, task->mechanism) < 0)
       list_add(arena, &mechanisms, task->mechanism);

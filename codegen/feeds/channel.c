@@ -91,7 +91,7 @@ static bool lower_synapse(Plan *plan, Channel *channel, GError **error) {
   kind->lanes = 1;
   Routine *routine = kind->routine = routine_new(plan->arena, plan->target.single_precision);
   const Lowered *lowered = lower_tables(routine, &kind->tables);
-  List given = {0};
+  List given = {};
   add_reads(plan, channel, lowered, ROLE_HOST, &given);
   channel->target_reads = channel->reads.count;
   add_reads(plan, channel, lowered, ROLE_PEER, &given);
@@ -154,7 +154,7 @@ bool plan_clusters(Plan *plan, GError **error) {
       continue;
     if (!check_clusters(plan, kind, error))
       return false;
-    kind->clusters = add_channel(plan, NULL, kind);
+    kind->clusters = add_channel(plan, nullptr, kind);
   }
   return true;
 }

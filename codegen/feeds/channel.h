@@ -5,7 +5,7 @@
 
 struct Channel {
   unsigned number;
-  const Feed *feed; /* NULL for clusters */
+  const Feed *feed; /* nullptr for clusters */
   const Kind *cells;
   List reads; /* Read: of the target, and then of the source */
   unsigned target_reads;

@@ -80,7 +80,7 @@ static bool pack_weights(const Feed *feed, uint32_t target, const double *weight
                          GError **error) {
   const int32_t most = (1 << (feed->bits - 1)) - 1;
   for (uint32_t first = 0; first < feed->inputs; first += 32) {
-    uint64_t bytes[2][4] = {0};
+    uint64_t bytes[2][4] = {};
     uint32_t *word = planes + first / 32 / STRIP * STRIP * feed->bits;
     for (uint32_t i = 0; i < MIN(feed->inputs - first, 32); i++) {
       const double weight = weights[first + i];

@@ -32,7 +32,7 @@ static double shared_value(const Filler *filler, const Symbol *symbol) {
 
 void filler_evaluate(const Filler *filler, const Expr *expr, double *values) {
   const Symbol *symbol =
-      expr->op == OP_VARIABLE ? symbol_of(filler->channel->synapse.routine, expr) : NULL;
+      expr->op == OP_VARIABLE ? symbol_of(filler->channel->synapse.routine, expr) : nullptr;
   if (symbol && filler_is_weight(filler, symbol)) {
     filler_weights(filler, values);
   } else if (expr->op == OP_RANDOM) {
@@ -42,7 +42,7 @@ void filler_evaluate(const Filler *filler, const Expr *expr, double *values) {
     for (int i = 0; i < STRIP; i++)
       values[i] = value;
   } else {
-    double operands[3][STRIP] = {0};
+    double operands[3][STRIP] = {};
     for (int k = 0; k < 3 && expr->operand[k]; k++)
       filler_evaluate(filler, expr->operand[k], operands[k]);
     for (int i = 0; i < STRIP; i++)
@@ -68,7 +68,7 @@ unsigned channel_constant_count(const Channel *channel) {
 }
 
 void channel_write_constants(const Plan *plan, const Channel *channel) {
-  const Filler filler = {plan, channel, .heap = NULL};
+  const Filler filler = {plan, channel, .heap = nullptr};
   for (unsigned i = 0; i < channel_constant_count(channel); i++)
     program_set_real(plan->program, channel_supply(plan, channel)->conduit.constants + i,
                      constant_at(&filler, i));

@@ -51,7 +51,7 @@ static bool shape_integers(const Plan *plan, const Feed *feed, Supply *supply, G
     return FAIL_UNSUPPORTED(error, feed->at, "a row of the bits takes over 16 GiB");
   shape_reel(supply, feed, words * supply->bit_rows, sizeof(uint32_t));
   supply->bytes[REGION_SYNAPSES] = words * feed->bits * sizeof(uint32_t) * conduit->targets;
-  supply->has_kernel[KERNEL_PACK] = feed->source != NULL;
+  supply->has_kernel[KERNEL_PACK] = feed->source != nullptr;
   launch_for(&plan->target, supply, conduit->targets, GPU_FEED_SIZE);
   if (plan->target.is_gpu)
     supply->groups = (conduit->targets - 1) / (supply->group_size / STRIP) + 1;

@@ -8,7 +8,7 @@ typedef struct {
   Filler filler;
   const Conduit *conduit;
   Matrix matrix;        /* with the present partners */
-  const Symbol *weight; /* NULL unless it is a state */
+  const Symbol *weight; /* nullptr unless it is a state */
   uint32_t step;
   void *strip;  /* the synapses of the target at hand, and of its neighbours */
   size_t count; /* so far */
@@ -28,7 +28,7 @@ static bool needs_weight(const Filler *filler, const Expr *expr) {
 static const Symbol *learned_state(const Filler *filler) {
   const Channel *channel = filler->channel;
   const Group *synapse = channel->feed->matrix.synapse;
-  const Symbol *found = NULL;
+  const Symbol *found = nullptr;
   FOR_EACH (const Symbol, state, channel->synapse.tape->sections->states)
     if (state_index >= channel_given(channel) &&
         mechanism_variable(synapse->mechanism, state->index)->role == ROLE_STATE &&
@@ -67,7 +67,7 @@ static void list_target(Lister *lister, uint32_t target, uint32_t lane) {
 }
 
 static bool is_own(const Lister *lister, uint32_t target) {
-  return kind_tile(lister->filler.channel->cells, target) != NULL;
+  return kind_tile(lister->filler.channel->cells, target) != nullptr;
 }
 
 static bool list_strips(Lister *lister, size_t size, GError **error) {

@@ -57,7 +57,7 @@ void handover_partition(Plan *plan) {
     Tile *tile = plan_add_tile(plan, old->kind_index, old->owner, old->first_block, old->stride,
                                old->blocks);
     tile->forest =
-        old->forest ? plan->forests.items[list_find(&former->forests, old->forest)] : NULL;
+        old->forest ? plan->forests.items[list_find(&former->forests, old->forest)] : nullptr;
     tile->first_node = old->first_node;
     tile->span = old->span;
   }

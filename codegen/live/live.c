@@ -18,11 +18,11 @@ size_t live_field(const Table *table, uint32_t position, unsigned slot) {
 }
 
 bool live_learns(const Plan *plan, const Group *group) {
-  return plan_learner(plan, group) != NULL;
+  return plan_learner(plan, group) != nullptr;
 }
 
 bool live_has_state(const Plan *plan, const Pick *pick) {
-  const Table *checked = NULL;
+  const Table *checked = nullptr;
   for (uint32_t i = 0; i < pick_count(pick); i++) {
     const Table *table = plan_table(plan, plan_seat(plan, pick->group, pick_element(pick, i)));
     if (table != checked && live_slot(checked = table, pick->variable) < 0)
@@ -101,7 +101,7 @@ static void replace_starts(const Plan *plan) {
   FOR_EACH (Group, group, plan->graph->groups)
     for (unsigned i = 0; group->changes && i < group->mechanism->variables.count; i++)
       if (group->changes->starts[i])
-        live_set(plan, &(Pick){group, i, NULL}, 0, (Values){group->changes->starts[i], 1});
+        live_set(plan, &(Pick){group, i, nullptr}, 0, (Values){group->changes->starts[i], 1});
   FOR_EACH (const Trace, trace, plan->graph->recording.traces) {
     const double *starts =
         trace->group->changes ? trace->group->changes->starts[trace->variable] : 0;
@@ -145,7 +145,7 @@ static unsigned first_part_of(const Table *table, unsigned population) {
 
 /* What shares a constant, or a merged element, with the group must have its value. */
 static bool table_holds(const Table *table, unsigned population, const Pick *pick) {
-  const Part *own = NULL;
+  const Part *own = nullptr;
   if (table->varies[pick->variable] && !table->is_merged)
     return true;
   const unsigned first = first_part_of(table, population);
@@ -177,7 +177,7 @@ bool live_holds(const Plan *plan, const Pick *pick) {
 
 void live_refill(const Plan *plan, const Group *group) {
   unsigned population = 0;
-  const Kind *kind = group->count > 0 ? kind_of(plan, group, &population) : NULL;
+  const Kind *kind = group->count > 0 ? kind_of(plan, group, &population) : nullptr;
   if (kind)
     plan_refill(plan, kind, population);
 }

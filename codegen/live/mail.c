@@ -31,7 +31,7 @@ static uint32_t ages_kept(const Plan *plan, uint32_t step) {
   return plan->lessons > 0 ? MIN(plan->program->launch.turns - 1, step) : 0;
 }
 
-/* Returns their number, and stores them unless `spikes` is NULL. */
+/* Returns their number, and stores them unless `spikes` is nullptr. */
 static uint64_t list_spikes(const Plan *plan, Progress now, const uint64_t *senders, Word *spikes) {
   const Launch *launch = &plan->program->launch;
   uint64_t rows = 0;
@@ -53,8 +53,8 @@ static uint64_t list_spikes(const Plan *plan, Progress now, const uint64_t *send
 
 Word *snapshot_take_spikes(const Plan *plan, Progress now, uint64_t *rows, GError **error) {
   g_autofree uint64_t *senders = snapshot_senders(plan, error);
-  *rows = senders ? list_spikes(plan, now, senders, NULL) : 0;
-  Word *spikes = senders ? try_alloc(*rows, SPIKE_WIDTH * sizeof(Word), "spikes", error) : NULL;
+  *rows = senders ? list_spikes(plan, now, senders, nullptr) : 0;
+  Word *spikes = senders ? try_alloc(*rows, SPIKE_WIDTH * sizeof(Word), "spikes", error) : nullptr;
   if (spikes)
     list_spikes(plan, now, senders, spikes);
   return spikes;

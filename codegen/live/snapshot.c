@@ -150,7 +150,7 @@ static void add_state(const Lister *lister, const Holder *holder, const Symbol *
   if (!state->is_integer)
     column.unit = number_from_stored(holder->table->kind->routine, storage,
                                      holder->plan->graph->recording.dt, 0, 1);
-  add_view(lister, (View){column, holder, NULL, slot, state->is_integer});
+  add_view(lister, (View){column, holder, nullptr, slot, state->is_integer});
 }
 
 static void add_published(const Lister *lister, const Holder *holder, const Array *array) {
@@ -216,7 +216,7 @@ static Holder *holder_new(Arena *arena, const Plan *plan, const Table *table, co
 bool snapshot_columns(Arena *arena, const Plan *plan, Progress now, Ranks *ranks, List *columns,
                       GError **error) {
   const Lister lister = {arena, now, columns};
-  List learning = {0};
+  List learning = {};
   FOR_EACH (const Table, table, plan->tables) {
     FOR_EACH (const Part, part, table->parts) {
       if (leader_of(table, part_index) != part)
@@ -254,7 +254,7 @@ void snapshot_layout(const Plan *plan, void (*note)(const Group *, const char *,
   const List *groups = &plan->graph->groups;
   g_autoptr(GPtrArray) texts = g_ptr_array_new_full(groups->count, free_text);
   for (unsigned i = 0; i < groups->count; i++)
-    g_ptr_array_add(texts, g_string_new(NULL));
+    g_ptr_array_add(texts, g_string_new(nullptr));
   FOR_EACH (const Table, table, plan->tables)
     FOR_EACH (const Part, part, table->parts)
       describe_part(texts->pdata[part->group->id], table, part_index);

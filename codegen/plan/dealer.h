@@ -3,7 +3,7 @@
 
 #include "codegen/cable/forest.h"
 
-#define CPU_NS_PER_OPERATION 0.15
+constexpr double CPU_NS_PER_OPERATION = 0.15;
 
 typedef struct {
   double **costs; /* by kind and block: the operations for one step */

@@ -9,17 +9,17 @@ static void add_effect(const Lowered *lowered, Effect effect) {
   list_add(arena, &lowered->scope->effects, arena_copy(arena, &effect, sizeof effect));
 }
 
-/* Where `count` is 1, if it can be nothing but 0 or 1; else NULL. */
+/* Where `count` is 1, if it can be nothing but 0 or 1; else nullptr. */
 static const Expr *where_one(ExprPool *pool, const Expr *count) {
   if (expr_is(count, 0) || expr_is(count, 1))
     return make_truth(pool, count->value != 0);
-  const Expr *a = count->op == OP_SELECT ? where_one(pool, count->operand[1]) : NULL;
-  const Expr *b = a ? where_one(pool, count->operand[2]) : NULL;
+  const Expr *a = count->op == OP_SELECT ? where_one(pool, count->operand[1]) : nullptr;
+  const Expr *b = a ? where_one(pool, count->operand[2]) : nullptr;
   if (!b)
-    return NULL;
+    return nullptr;
   const Expr *condition = count->operand[0];
   return make_op(pool, OP_OR, make_op(pool, OP_AND, condition, a),
-                 make_op(pool, OP_AND, make_op(pool, OP_NOT, condition, NULL), b));
+                 make_op(pool, OP_AND, make_op(pool, OP_NOT, condition, nullptr), b));
 }
 
 static void add_emission(const Lowered *lowered, unsigned port) {
@@ -28,7 +28,7 @@ static void add_emission(const Lowered *lowered, unsigned port) {
   const Expr *once = where_one(pool, count);
   add_effect(
       lowered,
-      (Effect){EFFECT_EMIT, .index = port, .value = once ? NULL : count,
+      (Effect){EFFECT_EMIT, .index = port, .value = once ? nullptr : count,
                .condition = once ? once : make_op(pool, OP_LESS, expr_literal(pool, 0), count)});
 }
 
@@ -48,8 +48,8 @@ static void add_effects(const Lowered *lowered) {
     const bool is_watched = !table->kind->is_cable || table->varies[variable_index] ||
                             dimension_equal(variable->dimension, DIMENSION_VOLTAGE);
     const Symbol *state =
-        variable->role == ROLE_STATE && is_watched ? lowered->states[variable_index] : NULL;
-    Effect effect = {EFFECT_KEEP, .index = variable_index, .value = state ? state->leaf : NULL};
+        variable->role == ROLE_STATE && is_watched ? lowered->states[variable_index] : nullptr;
+    Effect effect = {EFFECT_KEEP, .index = variable_index, .value = state ? state->leaf : nullptr};
     if (state)
       add_effect(lowered, effect);
     if (state && !table->mechanism->is_verbatim &&

@@ -33,7 +33,7 @@ static void add_entry(Arena *arena, List *entries, Entry entry) {
 /* Numbers the distinct sets of parameters, and returns how many there are. It gives up beyond
  * `most`. */
 static unsigned number_sets(Arena *arena, const List *groups, unsigned *rows, uint64_t most) {
-  List sets = {0};
+  List sets = {};
   FOR_EACH (const Group, group, *groups) {
     unsigned row = 0;
     while (row < sets.count && !same_parameters(sets.items[row], group))
@@ -77,7 +77,7 @@ static void add_mergeable(Sorter *sorter, const List *groups, Entry entry, List 
 
 static List entries_of(Sorter *sorter, const Group *population) {
   Arena *arena = sorter->plan->arena;
-  List entries = {0}, firsts = {0};
+  List entries = {}, firsts = {};
   g_autoptr(GHashTable) mergeable = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH (const Group, group, sorter->attached[population->id]) {
     const char *binding = binding_of(arena, group);
@@ -140,7 +140,7 @@ static Kind *kind_for(Sorter *sorter, const Group *population, const List *entri
   Kind *kind = g_hash_table_lookup(sorter->kinds, key->str);
   if (!kind) {
     kind = ARENA_NEW(plan->arena, Kind, 1);
-    kind->is_cable = population->cable != NULL;
+    kind->is_cable = population->cable != nullptr;
     kind->is_detector = population->is_detector;
     kind->is_apart = is_apart;
     add_table(plan, kind, population->mechanism, MERGE_NEVER)->is_observed = true;
@@ -184,7 +184,7 @@ bool plan_kinds(Plan *plan, GError **error) {
   Sorter sorter = {plan, ARENA_NEW(arena, List, graph->groups.count),
                    ARENA_NEW(arena, List, graph->groups.count), arena_dictionary(arena),
                    arena_dictionary(arena)};
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
   FOR_EACH (const Trace, trace, graph->recording.traces)
     observe(&sorter, seen, trace->group, trace->element);
   FOR_EACH (const TrainSet, set, graph->recording.train_sets)

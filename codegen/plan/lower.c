@@ -32,7 +32,7 @@ static const Expr *given_value(Routine *routine, const Lowered *lowered, unsigne
   case ROLE_HOST: return add_symbol(routine, lowered, SYMBOL_UNKNOWN, variable, LEVEL_DYNAMIC);
   case ROLE_SUM: return expr_literal(routine->pool, 0);
   case ROLE_PRODUCT: return expr_literal(routine->pool, 1);
-  default: return NULL;
+  default: return nullptr;
   }
 }
 
@@ -83,7 +83,7 @@ static Frame open_frame(const Lowered *lowered, const Frame *host, const Expr *s
   const Expr *zero = expr_literal(frame.routine->pool, 0);
   frame.step = step;
   frame.time = zero;
-  frame.is_held = NULL;
+  frame.is_held = nullptr;
   frame.jumps = ARENA_NEW(frame.routine->arena, const Expr *, frame.mechanism->variables.count);
   frame.values = ARENA_NEW(frame.routine->arena, const Expr *, frame_size(frame.mechanism));
   for (unsigned i = 0; i < frame_size(frame.mechanism); i++)
@@ -118,7 +118,7 @@ static void contribute(const Lowered *lowered, const Frame *frame, Frame *host) 
 /* The cell starts twice: first to tell its attachments the voltage, then with their currents. */
 static void lower_start(Lowered *lowered, unsigned count) {
   const Expr *zero = expr_literal(lowered->entry.routine->pool, 0);
-  Frame alone = open_frame(lowered, NULL, zero);
+  Frame alone = open_frame(lowered, nullptr, zero);
   lowered->start = frame_fork(&alone);
   if (count > 1)
     frame_run(&alone, &alone.mechanism->start);
@@ -136,7 +136,7 @@ static void receive(Frame *frame, const Table *table, const List *handler, const
     return;
   }
   const unsigned weight = table->is_weighted ? mechanism_weight(frame->mechanism) : NO_VARIABLE;
-  const Expr *own = weight == NO_VARIABLE ? NULL : frame->values[weight];
+  const Expr *own = weight == NO_VARIABLE ? nullptr : frame->values[weight];
   if (own) /* the weights are in `amount` */
     frame->values[weight] = expr_literal(frame->routine->pool, 1);
   frame_repeat(frame, handler, amount);
@@ -164,7 +164,7 @@ static void begin_step(Lowered *lowered, const Frame *host) {
       value = from_stored(routine, frame.storage[i], frame.step,
                           make_add(routine->pool, lowered->states[i]->leaf, shift));
     }
-    frame.values[i] = NULL;
+    frame.values[i] = nullptr;
     frame_set(&frame, i, value);
   }
   for (unsigned i = 0; lowered->fed && i < frame.mechanism->variables.count; i++)
@@ -180,7 +180,7 @@ static void begin_step(Lowered *lowered, const Frame *host) {
 }
 
 static void lower_step(Lowered *lowered, unsigned count) {
-  begin_step(lowered, NULL);
+  begin_step(lowered, nullptr);
   const Frame host = frame_fork(&lowered->step);
   for (Lowered *attached = lowered + 1; attached < lowered + count; attached++) {
     begin_step(attached, &host);

@@ -12,8 +12,8 @@ typedef struct {
   const Expr *present;
   const Expr **given;  /* by variable: parameters, and what comes from outside the routine */
   const Expr **inputs; /* by port */
-  Symbol **states;     /* by variable; NULL for one that never changes */
-  const Expr **fed;    /* by variable of a cell: what feeds add to it, or NULL */
+  Symbol **states;     /* by variable; nullptr for one that never changes */
+  const Expr **fed;    /* by variable of a cell: what feeds add to it, or nullptr */
   Frame start;         /* after the start */
   Frame entry;         /* before a step */
   Frame step;          /* after it */

@@ -22,7 +22,7 @@ static uint32_t reserve(uint64_t *used, uint64_t count, unsigned alignment) {
 static void reserve_array(Layout *layout, const Kind *kind, Array *array) {
   const Tape *tape = kind->tape;
   const uint64_t size = array->table ? array->table->size : 0;
-  const Range own = array->table ? table_own(array->table) : (Range){0};
+  const Range own = array->table ? table_own(array->table) : (Range){};
   uint64_t *space = &layout->words, count = range_size(own);
   uint32_t skipped = 0; /* for other ranks. The base may wrap round, which each index undoes */
   switch (array->kind) {
@@ -166,7 +166,7 @@ static bool allocate(Contents *buffer, uint64_t count, size_t size, const char *
   if (count >= UINT32_MAX)
     return FAIL(error, ERROR_UNSUPPORTED, "%s need over %u values", what, UINT32_MAX - 1);
   *buffer = (Contents){try_alloc(count, size, what, error), count * size};
-  return buffer->data != NULL;
+  return buffer->data != nullptr;
 }
 
 static bool size_exchange(Layout *layout, GError **error) {

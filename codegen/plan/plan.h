@@ -25,7 +25,7 @@ typedef struct {
 } Part;
 
 typedef struct {
-  const Group *group; /* NULL in padding */
+  const Group *group; /* nullptr in padding */
   uint32_t element;
 } Member;
 
@@ -93,14 +93,14 @@ struct Kind {
   bool is_cable, is_detector;
   bool is_apart;           /* one population, in which a cell's position is its index */
   List channels;           /* Channel: the feeds onto it */
-  const Channel *clusters; /* NULL unless it has sums or maxima over them */
+  const Channel *clusters; /* nullptr unless it has sums or maxima over them */
   unsigned width;          /* of its vectors */
   unsigned lanes;
   uint32_t blocks;
   List tables; /* Table: the cells first */
   Routine *routine;
   Tape *tape;
-  const Tile **tiles; /* by block; NULL where another rank has it */
+  const Tile **tiles; /* by block; nullptr where another rank has it */
   uint32_t *ranks;    /* by block */
   Range own;          /* of blocks: all of this rank's, and the only ones that it has memory for */
   /* A work-item keeps `held` cells in registers, may stream more through memory, and asks for the
@@ -169,14 +169,14 @@ static inline uint32_t plan_cell(const Plan *plan, const Group *group, uint32_t 
       .position;
 }
 
-/* NULL if another rank has the cell. */
+/* nullptr if another rank has the cell. */
 static inline const Tile *kind_tile(const Kind *kind, uint32_t cell) {
   return kind->tiles[cell / kind->lanes];
 }
 
 static inline bool plan_owns(const Plan *plan, const Group *group, uint32_t element) {
   return kind_tile(plan_table(plan, plan_seat(plan, group, element))->kind,
-                   plan_cell(plan, group, element)) != NULL;
+                   plan_cell(plan, group, element)) != nullptr;
 }
 
 /* The positions that this rank has memory for. */
@@ -204,12 +204,12 @@ static inline size_t plan_sum_size(const Plan *plan) {
   return plan->has_wide_inputs ? sizeof(int64_t) : sizeof(int32_t);
 }
 
-/* The first trace of any of a group's elements, or NULL. */
+/* The first trace of any of a group's elements, or nullptr. */
 static inline const Trace *first_trace_of(const Graph *graph, const Group *group) {
   FOR_EACH (const Trace, trace, graph->recording.traces)
     if (trace->group == group)
       return trace;
-  return NULL;
+  return nullptr;
 }
 
 static inline void *plan_array(Plan *plan, size_t count, size_t size, const char *what,

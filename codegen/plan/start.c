@@ -51,9 +51,9 @@ static double symbol_value(const Evaluator *evaluator, const Symbol *symbol) {
   if (!table)
     return symbol->kind == SYMBOL_DT ? plan->graph->recording.dt : 0;
   const uint32_t position = table->is_inline ? evaluator->cell : evaluator->row_position;
-  Member member = symbol->leaf->level == LEVEL_SHARED ? (Member){0} : table->members[position];
+  Member member = symbol->leaf->level == LEVEL_SHARED ? (Member){} : table->members[position];
   switch (symbol->kind) {
-  case SYMBOL_PRESENT: return member.group != NULL;
+  case SYMBOL_PRESENT: return member.group != nullptr;
   case SYMBOL_SCALE: return table->scales[evaluator->population];
   case SYMBOL_ELEMENT: return member.group ? member.group->first_element + member.element : NONE;
   case SYMBOL_PEER:
@@ -121,7 +121,7 @@ static double evaluate_afresh(Evaluator *evaluator, const Expr *expr) {
     return reduce(evaluator, expr);
   if (op_is_of_cluster(expr->op))
     return cluster_total(evaluator, expr, &evaluator->totals[expr->id]);
-  double operand[3] = {0};
+  double operand[3] = {};
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operand[i] = evaluate(evaluator, expr->operand[i]);
   if (expr->op == OP_RANDOM)

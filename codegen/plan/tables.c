@@ -90,7 +90,7 @@ static bool lay_out_rows(Plan *plan, Table *table, const uint32_t *rows, unsigne
     return FAIL(error, ERROR_UNSUPPORTED, "the model has too many synapses with their own state");
   table->size = (uint32_t)total * kind->lanes;
   table->members = plan_array(plan, table->size, sizeof(Member), "synapses", error);
-  return table->members != NULL;
+  return table->members != nullptr;
 }
 
 static uint32_t position_at(const Table *table, uint32_t cell, uint32_t row) {
@@ -161,7 +161,7 @@ static bool fill_kind(Plan *plan, Kind *kind, GError **error) {
       find_variation(plan->arena, table);
     }
   }
-  return rows != NULL;
+  return rows != nullptr;
 }
 
 bool plan_tables(Plan *plan, GError **error) {
@@ -173,7 +173,7 @@ bool plan_tables(Plan *plan, GError **error) {
     if (!fill_kind(plan, kind, error))
       return false;
   FOR_EACH (const Projection, projection, graph->projections) {
-    plan->has_rules |= projection->rule != NULL;
+    plan->has_rules |= projection->rule != nullptr;
     for (uint32_t i = 0; i < (projection->rule ? 1 : projection->count); i++) {
       const uint32_t target = projection_element(projection, i);
       plan_table(plan, plan_seat(plan, projection->target, target))

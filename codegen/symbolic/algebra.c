@@ -105,18 +105,18 @@ static Line line_of(ExprPool *pool, const Expr *expr) {
   return line;
 }
 
-/* a / b if that is the same at all times; else NULL. */
+/* a / b if that is the same at all times; else nullptr. */
 static const Expr *static_ratio(ExprPool *pool, const Expr *a, const Expr *b) {
   const Line x = line_of(pool, a), y = line_of(pool, b);
   const bool same_root =
       x.shift == y.shift || (x.shift->op == OP_LITERAL && y.shift->op == OP_LITERAL &&
                              fabs(x.shift->value - y.shift->value) <= 1e-14 * fabs(x.shift->value));
-  return x.core == y.core && same_root ? make_divide(pool, x.slope, y.slope) : NULL;
+  return x.core == y.core && same_root ? make_divide(pool, x.slope, y.slope) : nullptr;
 }
 
 const Expr *make_cancelled(ExprPool *pool, const Expr *a, const Expr *b) {
   if (expr_is_static(a))
-    return NULL;
+    return nullptr;
   const Expr *ratio = static_ratio(pool, a, b);
   const Factored divisor = factored(pool, b);
   if (!ratio && a->op == OP_DIVIDE && divisor.core->op == OP_DIVIDE &&
@@ -132,9 +132,9 @@ static const Expr *divide_cores(ExprPool *pool, const Expr *a, const Expr *b) {
   if (b->op == OP_DIVIDE)
     return make_divide(pool, make_multiply(pool, a, b->operand[1]), b->operand[0]);
   /* Rates of the form x / (e^x - 1) are smooth at 0, where the plain quotient is 0 / 0. */
-  const Expr *rest = b->op == OP_EXPM1 ? make_cancelled(pool, a, b->operand[0]) : NULL;
+  const Expr *rest = b->op == OP_EXPM1 ? make_cancelled(pool, a, b->operand[0]) : nullptr;
   if (rest)
-    return make_multiply(pool, rest, make_op(pool, OP_LINOID, b->operand[0], NULL));
+    return make_multiply(pool, rest, make_op(pool, OP_LINOID, b->operand[0], nullptr));
   return expr_binary(pool, OP_DIVIDE, a, b);
 }
 
@@ -171,9 +171,9 @@ static const Expr *make_power(ExprPool *pool, const Expr *base, const Expr *expo
       fabs(exponent->value) <= HIGHEST_EXPANDED_POWER)
     return whole_power(pool, base, (int)exponent->value);
   if (expr_is(exponent, 0.5))
-    return make_op(pool, OP_SQRT, base, NULL);
+    return make_op(pool, OP_SQRT, base, nullptr);
   if (base->op == OP_LITERAL && base->value > 0 && !expr_is_static(exponent))
-    return make_op(pool, OP_EXP, make_scaled(pool, log(base->value), exponent), NULL);
+    return make_op(pool, OP_EXP, make_scaled(pool, log(base->value), exponent), nullptr);
   return expr_binary(pool, OP_POWER, base, exponent);
 }
 

@@ -12,13 +12,13 @@ const Expr *make_scaled(ExprPool *pool, double factor, const Expr *a);
 const Expr *make_select(ExprPool *pool, const Expr *condition, const Expr *a, const Expr *b);
 const Expr *make_truth(ExprPool *pool, bool truth);
 
-/* Any operation that op_apply knows. `b` is NULL for those of one operand. */
+/* Any operation that op_apply knows. `b` is nullptr for those of one operand. */
 const Expr *make_op(ExprPool *pool, Op op, const Expr *a, const Expr *b);
 
 /* An expression like `original`, with other operands. */
 const Expr *make_like(ExprPool *pool, const Expr *original, const Expr *const operand[3]);
 
-/* a / b if b cancels a factor of a, so that no division by it remains; else NULL. */
+/* a / b if b cancels a factor of a, so that no division by it remains; else nullptr. */
 const Expr *make_cancelled(ExprPool *pool, const Expr *a, const Expr *b);
 
 /* A product of something that changes rarely and something that changes more often. */

@@ -18,17 +18,17 @@ static const Expr *slope(ExprPool *pool, const Expr *f) {
   case OP_SQRT:
     return make_select(pool, make_op(pool, OP_LESS, zero, x),
                        make_divide(pool, expr_literal(pool, 0.5), f), zero);
-  case OP_SIN: return make_op(pool, OP_COS, x, NULL);
-  case OP_COS: return make_scaled(pool, -1, make_op(pool, OP_SIN, x, NULL));
+  case OP_SIN: return make_op(pool, OP_COS, x, nullptr);
+  case OP_COS: return make_scaled(pool, -1, make_op(pool, OP_SIN, x, nullptr));
   case OP_TAN: return make_add(pool, one, make_multiply(pool, f, f));
-  case OP_SINH: return make_op(pool, OP_COSH, x, NULL);
-  case OP_COSH: return make_op(pool, OP_SINH, x, NULL);
+  case OP_SINH: return make_op(pool, OP_COSH, x, nullptr);
+  case OP_COSH: return make_op(pool, OP_SINH, x, nullptr);
   case OP_TANH: return make_subtract(pool, one, make_multiply(pool, f, f));
   case OP_ABS:
     return make_select(pool, make_op(pool, OP_LESS, x, zero), expr_literal(pool, -1), one);
   case OP_LINOID:
     return make_select(
-        pool, make_op(pool, OP_LESS, make_op(pool, OP_ABS, x, NULL), expr_literal(pool, 1e-2)),
+        pool, make_op(pool, OP_LESS, make_op(pool, OP_ABS, x, nullptr), expr_literal(pool, 1e-2)),
         make_add(pool, expr_literal(pool, -0.5), make_scaled(pool, 1. / 6, x)),
         make_multiply(pool, f,
                       make_subtract(pool, make_divide(pool, make_subtract(pool, one, f), x), one)));
@@ -53,7 +53,7 @@ static const Expr *apply_rule(Differentiation *work, const Expr *expr) {
   const Expr *const *x = expr->operand;
   if (expr->op == OP_SELECT)
     return make_select(pool, x[0], differentiate(work, x[1]), differentiate(work, x[2]));
-  const Expr *d[3] = {differentiate(work, x[0]), x[1] ? differentiate(work, x[1]) : NULL};
+  const Expr *d[3] = {differentiate(work, x[0]), x[1] ? differentiate(work, x[1]) : nullptr};
   if (expr_is(d[0], 0) && (!d[1] || expr_is(d[1], 0)))
     return d[0];
   if (!d[1] && expr->op == OP_SUM)
@@ -81,7 +81,7 @@ static const Expr *differentiate(Differentiation *work, const Expr *expr) {
 }
 
 const Expr *derivative(ExprPool *pool, const Expr *expr, const Expr *held) {
-  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) known = g_hash_table_new(nullptr, nullptr);
   return differentiate(&(Differentiation){pool, held, known}, expr);
 }
 
@@ -89,7 +89,7 @@ const Expr *substitute(ExprPool *pool, const Expr *expr, GHashTable *replacement
   const Expr *result = g_hash_table_lookup(replacements, expr);
   if (result || !expr->operand[0] || expr_is_static(expr) || expr->op >= OP_SUM)
     return result ? result : expr;
-  const Expr *operands[3] = {0};
+  const Expr *operands[3] = {};
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operands[i] = substitute(pool, expr->operand[i], replacements);
   result = make_like(pool, expr, operands);
@@ -135,6 +135,6 @@ static Degree grade(Grading *work, const Expr *expr) {
 }
 
 Degree degree(const Expr *expr, Degree (*classify)(const Expr *, void *), void *user) {
-  g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) known = g_hash_table_new(nullptr, nullptr);
   return grade(&(Grading){classify, user, known}, expr);
 }

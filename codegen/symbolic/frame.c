@@ -40,7 +40,7 @@ const Expr *frame_draw(const Frame *frame, unsigned draw, const Expr *round) {
 const Expr *frame_evaluate(const Frame *frame, const Expr *expr) {
   Routine *routine = frame->routine;
   ExprPool *pool = routine->pool;
-  const Expr *operand[3] = {0};
+  const Expr *operand[3] = {};
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operand[i] = frame_evaluate(frame, expr->operand[i]);
   if (frame->mechanism->is_verbatim)
@@ -83,7 +83,7 @@ static void run_branches(Frame *frame, const Statement *statement) {
   const Expr *condition = frame_evaluate(frame, statement->value);
   Frame taken = frame_fork(frame), other = frame_fork(frame);
   verbatim_enter(&taken, condition);
-  verbatim_enter(&other, make_op(frame->routine->pool, OP_NOT, condition, NULL));
+  verbatim_enter(&other, make_op(frame->routine->pool, OP_NOT, condition, nullptr));
   frame_run(&taken, &statement->body);
   frame_run(&other, &statement->otherwise);
   for (unsigned i = 0; i < frame_size(frame->mechanism); i++)
@@ -174,7 +174,7 @@ void frame_repeat(Frame *frame, const List *block, const Expr *count) {
   if (increments)
     frame_add(frame, increments, count);
   else
-    run_loop(frame, block, NULL, count);
+    run_loop(frame, block, nullptr, count);
 }
 
 void frame_run(Frame *frame, const List *block) {
@@ -189,10 +189,10 @@ void frame_run(Frame *frame, const List *block) {
       frame->values[sent] = make_add(pool, frame->values[sent], expr_literal(pool, 1));
       break;
     case STATEMENT_IF: run_branches(frame, statement); break;
-    case STATEMENT_WHILE: run_loop(frame, &statement->body, statement->value, NULL); break;
+    case STATEMENT_WHILE: run_loop(frame, &statement->body, statement->value, nullptr); break;
     case STATEMENT_REPEAT:
       frame_repeat(frame, &statement->body,
-                   make_op(pool, OP_FLOOR, frame_evaluate(frame, statement->value), NULL));
+                   make_op(pool, OP_FLOOR, frame_evaluate(frame, statement->value), nullptr));
       break;
     case STATEMENT_STORE: verbatim_store(frame, statement); break;
     case STATEMENT_KINETICS: kinetics_run(frame, statement); break;
@@ -205,7 +205,7 @@ const Expr **frame_increments(const Frame *frame, const List *block) {
   Routine *routine = frame->routine;
   g_autoptr(GArray) targets = block_targets(frame->mechanism, block);
   Frame from_zero = frame_fork(frame), from_any = frame_fork(frame);
-  from_zero.is_held = from_any.is_held = NULL;
+  from_zero.is_held = from_any.is_held = nullptr;
   for (unsigned i = 0; i < targets->len; i++) {
     const unsigned index = g_array_index(targets, unsigned, i);
     from_zero.values[index] = expr_literal(routine->pool, 0);
@@ -221,7 +221,7 @@ const Expr **frame_increments(const Frame *frame, const List *block) {
     increments[index] = from_zero.values[index];
     if (!expr_is_static(increments[index]) ||
         from_any.values[index] != make_add(routine->pool, before.values[index], increments[index]))
-      return NULL;
+      return nullptr;
   }
   return increments;
 }

@@ -17,7 +17,7 @@ typedef struct {
   unsigned scope;
   const Expr *step, *time, *element, *iteration;
   const Expr **values; /* the variables, then the number of events sent from each port */
-  const Expr **jumps;  /* by variable: what is added when it is integrated; may be NULL */
+  const Expr **jumps;  /* by variable: what is added when it is integrated; may be nullptr */
   List flows;          /* Flow */
   /* Of a verbatim mechanism: where the statement at hand is reached, and the Effects so far. */
   const Expr *path;
@@ -44,12 +44,12 @@ void frame_run(Frame *frame, const List *block);
 /* The places among a frame's values that `block` can change. */
 GArray *block_targets(const Mechanism *mechanism, const List *block);
 
-/* Adds `count` times each increment that is not NULL. */
+/* Adds `count` times each increment that is not nullptr. */
 void frame_add(Frame *frame, const Expr *const *increments, const Expr *count);
 
 /* Runs `block` `count` times, which takes no loop if it only adds. */
 void frame_repeat(Frame *frame, const List *block, const Expr *count);
 
 /* If `block` only adds amounts that depend on parameters alone, those amounts by variable, with
- * NULL for the variables that it leaves alone. Otherwise NULL. */
+ * nullptr for the variables that it leaves alone. Otherwise nullptr. */
 const Expr **frame_increments(const Frame *frame, const List *block);

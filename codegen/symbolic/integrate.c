@@ -52,7 +52,7 @@ static const Expr *capped_change(Routine *routine, const Flow *flow) {
   const Expr *slope = own_slope(pool, flow), *whole_way = expr_literal(pool, -1);
   const Expr *z = make_multiply(pool, routine->dt, slope);
   const Expr *overshoots = make_op(pool, OP_LESS, z, whole_way);
-  const Expr *distance = expr_is_static(slope) ? NULL : make_cancelled(pool, flow->rate, slope);
+  const Expr *distance = expr_is_static(slope) ? nullptr : make_cancelled(pool, flow->rate, slope);
   if (distance)
     return make_multiply(pool, distance, make_select(pool, overshoots, whole_way, z));
   return make_divide(pool, make_multiply(pool, routine->dt, flow->rate),
@@ -63,11 +63,11 @@ static const Expr *exponential_change(Routine *routine, const Flow *flow) {
   ExprPool *pool = routine->pool;
   const Expr *slope = own_slope(pool, flow);
   const Expr *z = make_multiply(pool, routine->dt, slope);
-  const Expr *distance = expr_is_static(slope) ? NULL : make_cancelled(pool, flow->rate, slope);
+  const Expr *distance = expr_is_static(slope) ? nullptr : make_cancelled(pool, flow->rate, slope);
   if (distance)
-    return make_multiply(pool, distance, make_op(pool, OP_EXPM1, z, NULL));
+    return make_multiply(pool, distance, make_op(pool, OP_EXPM1, z, nullptr));
   return make_multiply(pool, make_multiply(pool, routine->dt, flow->rate),
-                       make_op(pool, OP_EXPREL, z, NULL));
+                       make_op(pool, OP_EXPREL, z, nullptr));
 }
 
 /* The coefficient of `source` in `flow`, or 0 where it is not constant: such a term is taken as
@@ -81,7 +81,7 @@ static const Expr *coupling(ExprPool *pool, const Flow *flow, const Flow *source
 /* `flow`, then the linear flows that drive it, directly or through others. */
 static List linear_system(const Frame *frame, const Flow *flow) {
   Routine *routine = frame->routine;
-  List system = {0};
+  List system = {};
   list_add(routine->arena, &system, flow);
   FOR_EACH (const Flow, member, system)
     FOR_EACH (const Flow, other, frame->flows)
@@ -130,7 +130,7 @@ static void runge_kutta_stage(const Frame *frame, Flow *const *flows, unsigned c
                               double fraction, const Expr **rates) {
   ExprPool *pool = frame->routine->pool;
   const Expr *ahead = make_scaled(pool, fraction, frame->routine->dt);
-  g_autoptr(GHashTable) moved = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) moved = g_hash_table_new(nullptr, nullptr);
   g_hash_table_insert(moved, (void *)frame->step,
                       (void *)make_add(pool, frame->step, expr_literal(pool, fraction)));
   for (unsigned i = 0; i < count; i++)

@@ -110,7 +110,7 @@ static void solve_exactly(const Frame *frame, Matrix moved, const Expr **x) {
     for (unsigned j = 0; j < moved.size; j++)
       leaving = make_add(pool, leaving, ENTRY(moved, i, j));
     ENTRY(moved, i, i) = make_scaled(pool, -1, leaving);
-    norm = make_add(pool, norm, make_op(pool, OP_ABS, leaving, NULL));
+    norm = make_add(pool, norm, make_op(pool, OP_ABS, leaving, nullptr));
   }
   const Matrix growth = exponential_growth(frame, moved, norm);
   const Expr **before = arena_copy(frame->routine->arena, x, moved.size * sizeof(const Expr *));

@@ -12,7 +12,7 @@ enum { LEFT, TERM, COUNT, INVERSION_VALUES };
 /* Takes the probabilities of 0, 1, 2, ... from a uniform draw until none is left. */
 static const Expr *invert(Routine *routine, unsigned scope, const Expr *uniform, const Expr *mean) {
   ExprPool *pool = routine->pool;
-  const Expr *none = make_op(pool, OP_EXP, make_scaled(pool, -1, mean), NULL);
+  const Expr *none = make_op(pool, OP_EXP, make_scaled(pool, -1, mean), nullptr);
   const Expr *now[] = {make_subtract(pool, uniform, none), none, expr_literal(pool, 0)};
   Scope *loop = loop_begin(routine, scope, now, INVERSION_VALUES);
   const Expr *count = make_add(pool, now[COUNT], expr_literal(pool, 1));
@@ -29,7 +29,7 @@ const Expr *poisson_count(const Frame *frame, unsigned draw, const Expr *mean) {
   Routine *routine = frame->routine;
   ExprPool *pool = routine->pool;
   const Expr *zero = expr_literal(pool, 0), *most = expr_literal(pool, largest_sum);
-  const Expr *needed = make_op(pool, OP_CEIL, make_scaled(pool, 1 / largest_mean, mean), NULL);
+  const Expr *needed = make_op(pool, OP_CEIL, make_scaled(pool, 1 / largest_mean, mean), nullptr);
   const Expr *pieces = make_select(pool, make_op(pool, OP_LESS, most, needed), most, needed);
   const Expr *now[] = {zero, zero}; /* pieces done, and their total */
   Scope *loop = loop_begin(routine, frame->scope, now, 2);

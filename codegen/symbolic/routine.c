@@ -36,7 +36,7 @@ const Expr *routine_reduce(Routine *routine, Op op, unsigned scope, const Expr *
 }
 
 Scope *loop_begin(Routine *routine, unsigned parent, const Expr **values, unsigned count) {
-  Scope *loop = routine_scope(routine, parent, NULL);
+  Scope *loop = routine_scope(routine, parent, nullptr);
   for (unsigned i = 0; i < count; i++)
     values[i] = routine_symbol(routine,
                                (Symbol){SYMBOL_CARRIED, .initial = values[i],

@@ -41,7 +41,7 @@ static Steps count_afresh(Counter *counter, const Expr *time) {
   const Routine *routine = counter->routine;
   ExprPool *pool = routine->pool;
   if (expr_is_static(time))
-    return (Steps){0, make_op(pool, OP_SNAP, make_divide(pool, time, routine->dt), NULL)};
+    return (Steps){0, make_op(pool, OP_SNAP, make_divide(pool, time, routine->dt), nullptr)};
   if (time->op != OP_ADD && time->op != OP_SELECT)
     return count_product(counter, time);
   const int first = time->op == OP_SELECT;
@@ -64,7 +64,7 @@ static Steps count(Counter *counter, const Expr *time) {
 }
 
 static Steps in_steps(Routine *routine, const Expr *time) {
-  g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) known = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
   return count(&(Counter){routine, known}, time);
 }
 

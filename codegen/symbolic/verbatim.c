@@ -34,7 +34,7 @@ const Expr *verbatim_value(const Frame *frame, const Expr *expr, const Expr *con
   case OP_TRUTH: return expr_intern(pool, shape);
   case OP_VARIABLE: return frame->values[expr->index];
   case OP_STEP: return dynamic(pool, shape);
-  case OP_KEY: return dynamic(pool, shape_of(expr, frame->element, NULL, NULL));
+  case OP_KEY: return dynamic(pool, shape_of(expr, frame->element, nullptr, nullptr));
   case OP_LOAD: return load(frame, expr, operand);
   case OP_SELECT: return make_select(pool, operand[0], operand[1], operand[2]);
   case OP_AND:
@@ -54,9 +54,9 @@ void verbatim_store(Frame *frame, const Statement *statement) {
   const Expr *place = statement->place;
   const Effect effect = {
       EFFECT_STORE, .value = frame_evaluate(frame, statement->value), .condition = frame->path,
-      .place =
-          dynamic(frame->routine->pool, shape_of(place, frame_evaluate(frame, place->operand[0]),
-                                                 frame_evaluate(frame, place->operand[1]), NULL))};
+      .place = dynamic(frame->routine->pool,
+                       shape_of(place, frame_evaluate(frame, place->operand[0]),
+                                frame_evaluate(frame, place->operand[1]), nullptr))};
   Arena *arena = frame->routine->arena;
   list_add(arena, frame->stores, arena_copy(arena, &effect, sizeof effect));
 }

@@ -58,9 +58,9 @@ static void try_mask(const Bundler *bundler, const Projection *projection, Sheaf
     *sheaf = masks;
 }
 
-/* The sheaf that `added` costs least to join, or NULL if it is better off alone. */
+/* The sheaf that `added` costs least to join, or nullptr if it is better off alone. */
 static Sheaf *partner_for(const Bundler *bundler, const Sheaf *added) {
-  Sheaf *best = NULL;
+  Sheaf *best = nullptr;
   double least = bundler->sheaves.count < FEW_BUNDLES ? cost_of(bundler, added) : INFINITY;
   FOR_EACH (Sheaf, sheaf, bundler->sheaves) {
     if (sheaf->bundle.form != BUNDLE_ROWS || added->bundle.form != BUNDLE_ROWS ||
@@ -108,14 +108,14 @@ typedef struct {
   double size; /* the least in which it can be stored */
 } Whole;
 
-static int compare_sources(const void *a, const void *b, G_GNUC_UNUSED void *user) {
+static int compare_sources(const void *a, const void *b, [[maybe_unused]] void *user) {
   const uint32_t first = ((const Whole *)a)->sheaf.bundle.first_source,
                  second = ((const Whole *)b)->sheaf.bundle.first_source;
   return (first > second) - (first < second);
 }
 
 static Whole *largest_to_regenerate(const Plan *plan, Whole *wholes, unsigned count) {
-  Whole *largest = NULL;
+  Whole *largest = nullptr;
   for (Whole *whole = wholes; whole < wholes + count; whole++) {
     const Projection *projection = plan->graph->projections.items[whole->strand.projection];
     if (projection->rule && rule_is_by_source(projection->rule) && !whole->sheaf.learner &&
@@ -156,7 +156,7 @@ static bool gather(Bundler *bundler, GError **error) {
     const double rows = narrowest.bundle.form == BUNDLE_ROWS ? (double)sheaf.bundle.targets : 0;
     wholes[count++] = (Whole){strand, sheaf, narrowest.size - rows};
   }
-  g_qsort_with_data(wholes, (int)count, sizeof *wholes, compare_sources, NULL);
+  g_qsort_with_data(wholes, (int)count, sizeof *wholes, compare_sources, nullptr);
   if (!make_room(bundler->plan, wholes, count, error))
     return false;
   for (unsigned i = 0; i < count; i++)
@@ -185,7 +185,7 @@ static uint64_t number_sources(Plan *plan) {
 static void list_bundles(Plan *plan, const List *sheaves) {
   for (int learns = 1; learns >= 0; learns--) {
     FOR_EACH (const Sheaf, sheaf, *sheaves) {
-      if ((sheaf->learner != NULL) != learns)
+      if ((sheaf->learner != nullptr) != learns)
         continue;
       list_add(plan->arena, &plan->bundles, sheaf);
       plan->lessons += learns;

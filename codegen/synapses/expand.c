@@ -24,7 +24,7 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
   ((Group *)projection->target)->count = 0;
   ((Group *)projection->target)->successor = synapses;
   projection->target = synapses;
-  projection->targets = NULL;
+  projection->targets = nullptr;
   return true;
 }
 
@@ -32,7 +32,7 @@ static bool expand(Graph *graph, unsigned index, GError **error) {
 static bool add_feedback(Plan *plan, Graph *graph, const Group *group, GError **error) {
   const Group *host = group->host, *source = host->cable ? host->cable->population : host;
   uint32_t *cells =
-      host->cable ? graph_array(graph, group->count, sizeof *cells, "synapses", error) : NULL;
+      host->cable ? graph_array(graph, group->count, sizeof *cells, "synapses", error) : nullptr;
   if (host->cable && !cells)
     return false;
   for (uint32_t i = 0; cells && i < group->count; i++)

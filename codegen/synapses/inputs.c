@@ -77,7 +77,7 @@ static void survey_rule(Plan *plan, const Projection *projection, Survey *survey
     note_learners(survey, &synapse, rule->count.most);
     return;
   }
-  Weights *noted = NULL;
+  Weights *noted = nullptr;
   double largest = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
 
@@ -147,7 +147,7 @@ bool plan_inputs(Plan *plan, GError **error) {
     synapses_visit(plan, projection, survey_synapse, &survey);
   }
   FOR_EACH (Table, table, plan->tables) {
-    const Table *former = plan->former ? plan->former->tables.items[table_index] : NULL;
+    const Table *former = plan->former ? plan->former->tables.items[table_index] : nullptr;
     for (unsigned i = 0; former && i < table->kind->populations.count; i++)
       allow_for_former(&table->weights[i], &former->weights[i]);
   }

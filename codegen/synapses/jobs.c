@@ -21,14 +21,14 @@ unsigned extra_delay(const Group *target) {
 JobTables job_tables_new(Arena *arena) {
   return (JobTables){
       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(int64_t)), (GDestroyNotify)g_array_unref),
-      arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+      arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
                 (GDestroyNotify)g_hash_table_unref)};
 }
 
 /* Sets `*first` to where the table with this key is. True if the caller must now add it. */
 static bool is_new(JobTables *tables, char *key, uint32_t *first) {
-  void *known = NULL;
-  const bool is_known = g_hash_table_lookup_extended(tables->known, key, NULL, &known);
+  void *known = nullptr;
+  const bool is_known = g_hash_table_lookup_extended(tables->known, key, nullptr, &known);
   *first = is_known ? GPOINTER_TO_UINT(known) : tables->values->len;
   return g_hash_table_insert(tables->known, key, GUINT_TO_POINTER(*first));
 }

@@ -11,7 +11,7 @@ static const Expr *unknown(Routine *routine) {
 }
 
 /* Runs a handler. What it adds to the variables that are not private must be one amount, times a
- * fixed coefficient for each. Returns that amount, or NULL if it is not so. */
+ * fixed coefficient for each. Returns that amount, or nullptr if it is not so. */
 static const Expr *run_handler(Frame *frame, const bool *is_private, unsigned port,
                                const Expr **coefficients) {
   ExprPool *pool = frame->routine->pool;
@@ -20,7 +20,7 @@ static const Expr *run_handler(Frame *frame, const bool *is_private, unsigned po
   const unsigned *first = (const unsigned *)targets->data, *end = first + targets->len;
   const unsigned variables = frame->mechanism->variables.count;
   const Expr *amount = expr_literal(pool, 0);
-  frame->is_held = NULL;
+  frame->is_held = nullptr;
   Frame from_any = frame_fork(frame);
   for (const unsigned *i = first; i < end; i++) {
     if (*i < variables && !is_private[*i]) {
@@ -39,7 +39,7 @@ static const Expr *run_handler(Frame *frame, const bool *is_private, unsigned po
         expr_is_static(value) ? (Factored){value, expr_literal(pool, 1)} : factored(pool, value);
     if (is_private[*i] || from_any.values[*i] != make_add(pool, before.values[*i], value) ||
         (!expr_is(amount, 0) && amount != added.core))
-      return NULL;
+      return nullptr;
     amount = added.core;
     coefficients[*i] = added.coefficient;
   }
@@ -92,7 +92,7 @@ static bool split_state(Builder *builder) {
   return total == DEGREE_LINEAR;
 }
 
-/* factor * x + offset, with both fixed; `factor` is NULL if the expression is anything else. */
+/* factor * x + offset, with both fixed; `factor` is nullptr if the expression is anything else. */
 typedef struct {
   const Expr *factor, *offset;
 } Affine;
@@ -102,33 +102,34 @@ static Affine affine_in(ExprPool *pool, const Expr *expr, const Expr *x) {
   if (expr == x || expr_is_static(expr))
     return (Affine){expr_literal(pool, expr == x), expr == x ? expr_literal(pool, 0) : expr};
   if (expr->op != OP_ADD && !(expr->op == OP_MULTIPLY && expr_is_static(expr->operand[0])))
-    return (Affine){0};
+    return (Affine){};
   const Affine a = affine_in(pool, expr->operand[0], x), b = affine_in(pool, expr->operand[1], x);
   if (!a.factor || !b.factor)
-    return (Affine){0};
+    return (Affine){};
   if (expr->op == OP_ADD)
     return (Affine){make_add(pool, a.factor, b.factor), make_add(pool, a.offset, b.offset)};
   return (Affine){make_multiply(pool, a.offset, b.factor), make_multiply(pool, a.offset, b.offset)};
 }
 
-/* `steps` of the method's own step, in closed form. NULL where there is none. */
+/* `steps` of the method's own step, in closed form. nullptr where there is none. */
 static const Expr *advanced(const Builder *builder, const Symbol *state, const Expr *x,
                             const Expr *steps) {
   ExprPool *pool = builder->routine->pool;
   const Affine step = affine_in(pool, builder->quiet.values[state->index], state->leaf);
   if (!step.factor ||
       !dimension_equal(builder->quiet.storage[state->index].dimension, DIMENSIONLESS))
-    return NULL;
+    return nullptr;
   /* A step may leave nothing of the state, to rounding, and 0 has no logarithm. */
   const Expr *least = expr_literal(pool, 1e-12);
-  const Expr *is_nothing = make_op(pool, OP_LESS, make_op(pool, OP_ABS, step.factor, NULL), least);
+  const Expr *is_nothing =
+      make_op(pool, OP_LESS, make_op(pool, OP_ABS, step.factor, nullptr), least);
   const Expr *factor = make_select(pool, is_nothing, expr_literal(pool, 1e-30), step.factor);
-  const Expr *rate = make_op(pool, OP_LOG, factor, NULL);
+  const Expr *rate = make_op(pool, OP_LOG, factor, nullptr);
   const Expr *exponent = make_multiply(pool, rate, steps);
-  const Expr *gain = make_multiply(pool, step.offset, make_op(pool, OP_LINOID, rate, NULL));
-  return make_add(pool, make_multiply(pool, x, make_op(pool, OP_EXP, exponent, NULL)),
+  const Expr *gain = make_multiply(pool, step.offset, make_op(pool, OP_LINOID, rate, nullptr));
+  return make_add(pool, make_multiply(pool, x, make_op(pool, OP_EXP, exponent, nullptr)),
                   make_multiply(pool, make_multiply(pool, gain, steps),
-                                make_op(pool, OP_EXPREL, exponent, NULL)));
+                                make_op(pool, OP_EXPREL, exponent, nullptr)));
 }
 
 /* The frame in which a handler runs. Whatever cannot be known there is an unknown. */
@@ -153,7 +154,7 @@ static bool add_handlers(const Builder *builder, Symbol *const given[LEARNER_GIV
   ExprPool *pool = builder->routine->pool;
   Frame pre = frame_at_event(builder, given), post = frame_fork(&pre);
   const unsigned weighed = builder->lowered->table->usage->weighed;
-  const Expr *weight = weighed == NO_VARIABLE ? NULL : pre.values[weighed];
+  const Expr *weight = weighed == NO_VARIABLE ? nullptr : pre.values[weighed];
   const Expr **coefficients =
       ARENA_NEW(builder->routine->arena, const Expr *, frame_size(pre.mechanism));
   const Expr *fed_back =
@@ -178,7 +179,7 @@ static bool is_self_contained(const Builder *builder, const Tape *tape) {
     if (!item->expr || item->expr->op == OP_TIMETABLE)
       return false;
     const Symbol *symbol =
-        item->expr->op == OP_VARIABLE ? symbol_of(builder->routine, item->expr) : NULL;
+        item->expr->op == OP_VARIABLE ? symbol_of(builder->routine, item->expr) : nullptr;
     if (symbol && (symbol->kind != SYMBOL_STATE || list_find(&builder->merged, symbol) >= 0))
       return false;
   }
@@ -203,13 +204,13 @@ static Learner *declare_learner(const Plan *plan, const Group *group, unsigned i
 
 Learner *learner_new(const Plan *plan, const Group *group, unsigned in_port) {
   if (group->hears_cell && group->post_port > in_port)
-    return NULL; /* in a tie, the kernel takes the cell's spike first */
+    return nullptr; /* in a tie, the kernel takes the cell's spike first */
   Learner *learner = declare_learner(plan, group, in_port);
   Routine *routine = learner->kind.routine;
   const Lowered *lowered = lower_tables(routine, &learner->kind.tables);
   const unsigned weight = mechanism_weight(group->mechanism);
   Builder builder = {learner, routine, lowered, frame_fork(&lowered->entry),
-                     .weight = weight == NO_VARIABLE ? NULL : lowered->given[weight]};
+                     .weight = weight == NO_VARIABLE ? nullptr : lowered->given[weight]};
   builder.quiet.time = lowered->step.time;
   frame_run(&builder.quiet, &group->mechanism->step);
   Symbol *given[LEARNER_GIVEN];
@@ -222,9 +223,9 @@ Learner *learner_new(const Plan *plan, const Group *group, unsigned in_port) {
     list_add(plan->arena, &lowered->scope->effects, arena_copy(plan->arena, &keep, sizeof keep));
   }
   if (!split_state(&builder) || !add_handlers(&builder, given))
-    return NULL;
+    return nullptr;
   learner->kind.tape = tape_new(routine, false);
-  return is_self_contained(&builder, learner->kind.tape) ? learner : NULL;
+  return is_self_contained(&builder, learner->kind.tape) ? learner : nullptr;
 }
 
 unsigned learner_size(const Learner *learner) {

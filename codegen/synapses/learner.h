@@ -14,7 +14,7 @@ struct Learner {
   uint32_t constants; /* their place among the reals */
 };
 
-/* NULL unless the private state is dimensionless, changes linearly between events, and gives the
+/* nullptr unless the private state is dimensionless, changes linearly between events, and gives the
  * merged state one amount for each event. */
 Learner *learner_new(const Plan *plan, const Group *group, unsigned in_port);
 

@@ -29,7 +29,7 @@ static const Learner *learner_for(Plan *plan, const Projection *projection) {
       return learner;
   const Learner *learner = plan->learners.count < MOST_LEARNERS
                                ? learner_new(plan, group, projection->target_port)
-                               : NULL;
+                               : nullptr;
   if (learner)
     list_add(plan->arena, &plan->learners, learner);
   return learner;
@@ -59,7 +59,7 @@ void plan_learners(Plan *plan) {
   FOR_EACH (const Projection, projection, plan->graph->projections) {
     const Group *group = projection->target;
     const Learner *learner =
-        g_hash_table_add(barred, (void *)group) ? learner_for(plan, projection) : NULL;
+        g_hash_table_add(barred, (void *)group) ? learner_for(plan, projection) : nullptr;
     if (learner)
       g_hash_table_insert(plan->learner_of, (void *)group, (void *)learner);
     if (learner && group->hears_cell)

@@ -25,7 +25,7 @@ static void connect_cells(Destination *to, uint source, uint target, long weight
 #define mul_hi(a, b) ((ulong)(((unsigned __int128)(a) * (b)) >> 64))
 #include "kernels/wiring/rules.cl"
 
-static int compare_ends(const void *a, const void *b, G_GNUC_UNUSED void *user) {
+static int compare_ends(const void *a, const void *b, [[maybe_unused]] void *user) {
   const Connection *first = a, *second = b;
   if (first->source != second->source)
     return first->source < second->source ? -1 : 1;
@@ -39,7 +39,7 @@ static void draw_all(const Graph *graph, unsigned index, double weight_unit, Des
   for (ulong item = 0; item < job.items; item++)
     draw_item(&job, (const long *)tables.values->data, item, to);
   if (job.kind != JOB_PROBABILITY) /* the sort is stable */
-    g_qsort_with_data(to->connections, (int)to->count, sizeof(Connection), compare_ends, NULL);
+    g_qsort_with_data(to->connections, (int)to->count, sizeof(Connection), compare_ends, nullptr);
 }
 
 static bool check_array(const RuleArray *array, const Projection *projection, const char *what,
@@ -85,7 +85,7 @@ static bool fill_lists(Graph *graph, Projection *projection, const Connection *c
   projection->weights = weights;
   projection->delays = delays;
   projection->listed_rule = rule;
-  projection->rule = NULL;
+  projection->rule = nullptr;
   return true;
 }
 
@@ -110,7 +110,7 @@ bool list_connections(Graph *graph, unsigned index, GError **error) {
 
 /* The host must know the connections that it writes out, or has values for. */
 bool plan_listing(Graph *graph, GError **error) {
-  g_autoptr(GHashTable) recorded = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) recorded = g_hash_table_new(nullptr, nullptr);
   FOR_EACH (const WeightSet, set, graph->recording.weight_sets)
     g_hash_table_add(recorded, (void *)set->projection);
   FOR_EACH (const Projection, projection, graph->projections) {

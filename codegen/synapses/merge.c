@@ -97,12 +97,12 @@ static void count_assignment(const Statement *statement, void *user) {
       statement->kind != STATEMENT_EMIT && statement->target == assignments->variable;
 }
 
-/* The handler that all events go to, or NULL. */
+/* The handler that all events go to, or nullptr. */
 static const List *only_handler(const Mechanism *mechanism, const Usage *usage) {
-  const List *found = NULL;
+  const List *found = nullptr;
   FOR_EACH (const List, handler, mechanism->handlers) {
     if (usage->is_reached[handler_index] && found)
-      return NULL;
+      return nullptr;
     found = usage->is_reached[handler_index] ? handler : found;
   }
   return found;
@@ -111,7 +111,7 @@ static const List *only_handler(const Mechanism *mechanism, const Usage *usage) 
 /* Before the first event all that merges is 0, so it cannot matter when the copy was made. */
 const Mechanism *merged_mechanism(Arena *arena, const Mechanism *mechanism, const Usage *usage) {
   const List *handler = only_handler(mechanism, usage);
-  const Statement *copy = handler && handler->count > 0 ? handler->items[0] : NULL;
+  const Statement *copy = handler && handler->count > 0 ? handler->items[0] : nullptr;
   if (!copy || copy->kind != STATEMENT_ASSIGN || copy->value->op != OP_VARIABLE ||
       copy->value->index != mechanism_weight(mechanism))
     return mechanism;
@@ -121,7 +121,7 @@ const Mechanism *merged_mechanism(Arena *arena, const Mechanism *mechanism, cons
     return mechanism;
   Mechanism *moved = arena_copy(arena, mechanism, sizeof *mechanism);
   const List rest = {handler->items + 1, handler->count - 1, handler->count - 1};
-  moved->start = moved->handlers = (List){0};
+  moved->start = moved->handlers = (List){};
   FOR_EACH (const Statement, statement, mechanism->start)
     list_add(arena, &moved->start, statement);
   list_add(arena, &moved->start, copy);
@@ -140,7 +140,7 @@ static Merging merge_analyse(const Group *group, const Usage *usage) {
   table->listens = usage->is_reached;
 
   table->is_weighted = analysis.weight != NO_VARIABLE;
-  List tables = {0};
+  List tables = {};
   list_add(arena, &tables, table);
   const Lowered *lowered = lower_tables(routine, &tables);
   const Degree events = degree_of_events(&analysis, &lowered->entry, usage);
@@ -153,7 +153,7 @@ static Merging merge_analyse(const Group *group, const Usage *usage) {
 }
 
 char *binding_of(Arena *arena, const Group *group) {
-  GString *key = g_string_new(NULL);
+  GString *key = g_string_new(nullptr);
   g_string_printf(key, "%u", group->mechanism->id);
   FOR_EACH (const Variable, variable, group->mechanism->variables)
     if (variable->role == ROLE_HOST)
@@ -180,8 +180,8 @@ Merging merging_of(Plan *plan, const Group *group) {
       plan->usages[group->mechanism->id].weighed != NO_VARIABLE)
     return MERGE_NEVER;
   const char *binding = binding_of(plan->arena, group);
-  void *merging = NULL;
-  if (!g_hash_table_lookup_extended(plan->mergings, binding, NULL, &merging)) {
+  void *merging = nullptr;
+  if (!g_hash_table_lookup_extended(plan->mergings, binding, nullptr, &merging)) {
     merging = GUINT_TO_POINTER(merge_analyse(group, &plan->usages[group->mechanism->id]));
     g_hash_table_insert(plan->mergings, (void *)binding, merging);
   }

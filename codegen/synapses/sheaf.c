@@ -78,7 +78,7 @@ Sheaf sheaf_for(const Plan *plan, const Strand *strand) {
                   .sources = strand->sources,
                   .least_delay = NONE},
                  plan_learner(plan, projection->target),
-                 .is_drawn = rule != NULL};
+                 .is_drawn = rule != nullptr};
   if (rule && synapse_aim(plan, &synapse, 0)) {
     const Count count = strand->sources == rule->sources
                             ? rule->count

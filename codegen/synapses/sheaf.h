@@ -31,5 +31,5 @@ double bundle_rows(const Plan *plan, const Bundle *bundle);
 void strand_visit(const Plan *plan, const Strand *strand, void (*visit)(const Synapse *, void *),
                   void *user);
 
-/* Where the taps of a projection's connections begin, or NULL if it has none. */
+/* Where the taps of a projection's connections begin, or nullptr if it has none. */
 Tap *taps_of(const Plan *plan, const Projection *projection);

@@ -22,7 +22,8 @@ Synapse synapse_of(const Plan *plan, const Projection *projection) {
   const Tape *tape = synapse.source_table->kind->tape;
   synapse.sources = tape_array(tape, ARRAY_SOURCES, synapse.source_table, projection->source_port);
   synapse.can_burst =
-      tape_effect(tape, EFFECT_EMIT, synapse.source_table, projection->source_port)->value != NULL;
+      tape_effect(tape, EFFECT_EMIT, synapse.source_table, projection->source_port)->value !=
+      nullptr;
   synapse.population = population_at(plan_table(plan, first_cell)->kind, first_cell.position);
   return synapse;
 }
@@ -41,7 +42,7 @@ bool synapse_aim(const Plan *plan, Synapse *synapse, uint32_t element) {
   const uint32_t cell = target->host ? target->cells[element] : element;
   synapse->cell =
       population->cable ? plan_seat(plan, population, cell).position : synapse->first_cell + cell;
-  return synapse->inputs != NULL;
+  return synapse->inputs != nullptr;
 }
 
 static uint32_t most_steps(const Plan *plan) {
@@ -78,7 +79,7 @@ Range own_targets(const Plan *plan, const Projection *projection) {
   const uint32_t per_cell = rule->sites ? rule->sites->per_cell : 1;
   if (plan->target.ranks <= 1)
     return (Range){0, rule->targets};
-  Range own = {0};
+  Range own = {};
   for (uint32_t cell = 0; cell < rule->targets; cell++)
     if (plan_owns(plan, projection->target, cell * per_cell))
       range_include(&own, cell);

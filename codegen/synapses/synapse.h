@@ -33,7 +33,7 @@ void synapses_visit(const Plan *plan, const Projection *projection,
 /* The cells of this rank among the targets of a rule. */
 Range own_targets(const Plan *plan, const Projection *projection);
 
-/* Where its events go: to an owner, and there to an input. The tile is NULL on another rank. */
+/* Where its events go: to an owner, and there to an input. The tile is nullptr on another rank. */
 const Tile *synapse_tile(const Synapse *synapse);
 uint32_t synapse_input(const Synapse *synapse);
 

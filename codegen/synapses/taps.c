@@ -8,10 +8,10 @@ Tap *taps_of(const Plan *plan, const Projection *projection) {
   Tap *taps = plan->program->buffers[BUFFER_TAPS].data;
   FOR_EACH (const WeightSet, set, plan->graph->recording.weight_sets) {
     if (set->projection == projection)
-      return set->is_plastic ? taps : NULL;
+      return set->is_plastic ? taps : nullptr;
     taps += weights_taken(set);
   }
-  return NULL;
+  return nullptr;
 }
 
 static bool tap_fields(const Plan *plan, const WeightSet *set, GError **error) {

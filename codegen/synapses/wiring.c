@@ -68,8 +68,8 @@ static bool sort_on_host(const Plan *plan, unsigned number, GError **error) {
     start += count;
   }
   FOR_EACH (const Strand, strand, sheaf->strands) {
-    sorter.taps =
-        sheaf->learner ? taps_of(plan, plan->graph->projections.items[strand->projection]) : NULL;
+    sorter.taps = sheaf->learner ? taps_of(plan, plan->graph->projections.items[strand->projection])
+                                 : nullptr;
     strand_visit(plan, strand, store_synapse, &sorter);
   }
   return true;
@@ -86,8 +86,8 @@ typedef struct {
 static uint32_t places_of(JobWriter *writer, Synapse *synapse) {
   const Group *target = synapse->projection->target;
   GArray *values = writer->tables.values;
-  void *first = NULL;
-  if (g_hash_table_lookup_extended(writer->places, target, NULL, &first))
+  void *first = nullptr;
+  if (g_hash_table_lookup_extended(writer->places, target, nullptr, &first))
     return GPOINTER_TO_UINT(first);
   g_hash_table_insert(writer->places, (void *)target, GUINT_TO_POINTER(values->len));
   for (uint32_t i = 0; i < target->count; i++) {
@@ -134,7 +134,7 @@ static void write_jobs(const Plan *plan) {
   program->job_count = writer.jobs->len;
   program->jobs = (Job *)g_array_free(writer.jobs, FALSE);
   program->buffers[BUFFER_TABLES].size = writer.tables.values->len * sizeof(int64_t);
-  program->buffers[BUFFER_TABLES].data = g_array_steal(writer.tables.values, NULL);
+  program->buffers[BUFFER_TABLES].data = g_array_steal(writer.tables.values, nullptr);
 }
 
 static uint64_t listed_count(const Graph *graph) {

@@ -8,7 +8,7 @@ typedef uint64_t Digest;
 void digest_whole(Digest *digest, uint64_t value);
 void digest_real(Digest *digest, double value);
 
-/* Either array may be NULL. */
+/* Either array may be nullptr. */
 void digest_indices(Digest *digest, const uint32_t *values, size_t count);
 void digest_reals(Digest *digest, const double *values, size_t count);
 

@@ -25,13 +25,13 @@ static const char *digest_text(const Witness *witness, Digest digest) {
 /* With all its digits only where fewer would not read back the same. */
 static const char *number_text(const Witness *witness, double value) {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
-  if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
+  if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), nullptr) != value)
     g_ascii_dtostr(text, sizeof text, value);
   return arena_strdup(witness->arena, text);
 }
 
 static const char *parameter_text(const Witness *witness, const Group *group, unsigned variable) {
-  const double *array = group->count > 0 ? group->arrays[variable] : NULL;
+  const double *array = group->count > 0 ? group->arrays[variable] : nullptr;
   const double first = array ? *array : group->values[variable];
   uint32_t alike = array ? 1 : group->count;
   while (alike < group->count && array[alike] == first)
@@ -166,5 +166,5 @@ const char *facts_difference(Arena *arena, json_t *stored, json_t *own) {
                ? arena_printf(arena, "it differs in %s", phrase)
                : arena_printf(arena, "%s is %s there, and %s here", phrase, there, here);
   }
-  return NULL;
+  return nullptr;
 }

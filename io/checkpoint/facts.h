@@ -12,5 +12,5 @@ json_t *facts_of(Arena *arena, const Graph *graph);
 /* Of all those facts, and of how much is recorded. */
 uint64_t facts_digest(const Graph *graph);
 
-/* The first difference, in `arena`, among the facts that both have; or NULL. */
+/* The first difference, in `arena`, among the facts that both have; or nullptr. */
 const char *facts_difference(Arena *arena, json_t *stored, json_t *own);

@@ -33,7 +33,7 @@ static bool read_manifest(Checkpoint *checkpoint, Arena *arena, GError **error) 
   g_autofree char *text = try_alloc(size, 1, "the checkpoint", error);
   if (text && size > 0 &&
       H5Dread(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, text) >= 0)
-    checkpoint->manifest = json_own(arena, json_loadb(text, size, 0, NULL));
+    checkpoint->manifest = json_own(arena, json_loadb(text, size, 0, nullptr));
   return json_is_object(checkpoint->manifest) || checkpoint_fail_damaged(checkpoint, error);
 }
 
@@ -48,7 +48,7 @@ bool checkpoint_open(Checkpoint *checkpoint, Arena *arena, const char *path, GEr
   const char *version = hdf5_text_attribute(arena, checkpoint->file, CHECKPOINT_MARK);
   if (!version)
     return fail_file(checkpoint, "it is no checkpoint, or is damaged", error);
-  if (g_ascii_strtod(version, NULL) > CHECKPOINT_VERSION)
+  if (g_ascii_strtod(version, nullptr) > CHECKPOINT_VERSION)
     return fail_file(checkpoint,
                      arena_printf(arena, "it has format %s, which needs a later clsnn", version),
                      error);
@@ -62,7 +62,7 @@ void checkpoint_close(Checkpoint *checkpoint) {
   hdf5_release(&checkpoint->datasets[0]);
   hdf5_release(&checkpoint->datasets[1]);
   hdf5_release(&checkpoint->file);
-  *checkpoint = (Checkpoint){0};
+  *checkpoint = (Checkpoint){};
 }
 
 static bool find_entry(const Checkpoint *checkpoint, const char *name, Entry *entry) {
@@ -82,8 +82,8 @@ uint64_t checkpoint_rows(const Checkpoint *checkpoint, const char *name) {
 static bool read_words(const Checkpoint *checkpoint, bool is_real, hsize_t first, hsize_t count,
                        Word *words) {
   SCOPED_HID space = H5Dget_space(checkpoint->datasets[is_real]);
-  SCOPED_HID memory = H5Screate_simple(1, &count, NULL);
-  return H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, NULL, &count, NULL) >= 0 &&
+  SCOPED_HID memory = H5Screate_simple(1, &count, nullptr);
+  return H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, nullptr, &count, nullptr) >= 0 &&
          H5Dread(checkpoint->datasets[is_real], checkpoint_type(is_real), memory, space,
                  H5P_DEFAULT, words) >= 0;
 }
@@ -143,5 +143,5 @@ bool checkpoint_read(const Checkpoint *checkpoint, const Column *column, GError 
       return refuse_column(checkpoint, "was made with other weights or delays for", column, error);
     column->move(column, row, rows, fitted, true);
   }
-  return stored != NULL;
+  return stored != nullptr;
 }

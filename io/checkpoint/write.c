@@ -31,7 +31,7 @@ static bool claim(StagedFile *file, const char *path, GError **error) {
 }
 
 bool checkpoint_check_path(const char *path, GError **error) {
-  StagedFile file = {0};
+  StagedFile file = {};
   const bool ok = claim(&file, path, error);
   staged_file_clear(&file);
   return ok;
@@ -45,7 +45,7 @@ static bool check(const Writer *writer, GError **error) {
 
 /* Chunks have checksums, so that a reader notices damage. */
 static hid_t add_dataset(Writer *writer, const char *name, hid_t type, hsize_t size) {
-  SCOPED_HID space = H5Screate_simple(1, &size, NULL);
+  SCOPED_HID space = H5Screate_simple(1, &size, nullptr);
   SCOPED_HID layout = H5Pcreate(H5P_DATASET_CREATE);
   if (size > 0) {
     H5Pset_chunk(layout, 1, (hsize_t[]){MIN(size, CHECKPOINT_PIECE)});
@@ -63,8 +63,8 @@ static bool flush(Writer *writer, Stream *stream, hsize_t count, GError **error)
     return false;
   if (stream->dataset > 0 && count > 0) {
     SCOPED_HID space = H5Dget_space(stream->dataset);
-    SCOPED_HID memory = H5Screate_simple(1, &count, NULL);
-    H5Sselect_hyperslab(space, H5S_SELECT_SET, &stream->written, NULL, &count, NULL);
+    SCOPED_HID memory = H5Screate_simple(1, &count, nullptr);
+    H5Sselect_hyperslab(space, H5S_SELECT_SET, &stream->written, nullptr, &count, nullptr);
     writer->has_failed |=
         H5Dwrite(stream->dataset, stream->type, memory, space, H5P_DEFAULT, stream->words) < 0;
   }

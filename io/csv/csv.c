@@ -6,7 +6,7 @@
 
 /* Takes one cell from `*line`, which then points at its separator or its end. */
 static char *take_cell(Arena *arena, const char **line, char separator) {
-  g_autoptr(GString) cell = g_string_new(NULL);
+  g_autoptr(GString) cell = g_string_new(nullptr);
   bool is_quoted = false;
   for (; **line && (is_quoted || **line != separator); ++*line) {
     if (**line != '"' || (is_quoted && (*line)[1] == '"' && ++*line))
@@ -19,7 +19,7 @@ static char *take_cell(Arena *arena, const char **line, char separator) {
 
 /* Spaces in a row part just two cells. Empty cells at the end are left out. */
 static List split(Arena *arena, const char *line, char separator) {
-  List cells = {0};
+  List cells = {};
   do {
     line += separator == ' ' ? strspn(line, " ") : 0;
     list_add(arena, &cells, take_cell(arena, &line, separator));
@@ -48,21 +48,21 @@ static bool add_line(Arena *arena, Csv *table, const char *line, const char *sep
 const Csv *csv_read(Arena *arena, const char *path, const char *separators, GError **error) {
   g_autofree char *text = read_utf8_file(path, error);
   if (!text)
-    return NULL;
+    return nullptr;
   g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, 0, 0);
   Csv *table = ARENA_NEW(arena, Csv, 1);
   const char *name = arena_strdup(arena, path);
   for (int i = 0; lines[i]; i++)
     if (!add_line(arena, table, lines[i], separators, (Position){name, i + 1}, error))
-      return NULL;
+      return nullptr;
   if (table->headings.count == 0)
     error_set(error, ERROR_MODEL, (Position){path, 0}, "the table is empty");
-  return table->headings.count > 0 ? table : NULL;
+  return table->headings.count > 0 ? table : nullptr;
 }
 
 const char *csv_cell(const Csv *table, const CsvRow *row, const char *heading) {
   FOR_EACH (const char, own, table->headings)
     if (g_str_equal(own, heading))
       return row->cells.items[own_index];
-  return NULL;
+  return nullptr;
 }

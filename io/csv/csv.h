@@ -23,5 +23,5 @@ static inline const char *csv_heading(const Csv *table, unsigned column) {
   return table->headings.items[column];
 }
 
-/* The row's cell under this heading, or NULL. */
+/* The row's cell under this heading, or nullptr. */
 const char *csv_cell(const Csv *table, const CsvRow *row, const char *heading);

@@ -25,8 +25,8 @@ void disk_write(Disk *disk, uint64_t offset, const void *data, size_t size) {
     note_failure(disk);
 }
 
-static H5FD_t *handle_open(const char *name G_GNUC_UNUSED, unsigned flags G_GNUC_UNUSED,
-                           hid_t access, haddr_t limit G_GNUC_UNUSED) {
+static H5FD_t *handle_open([[maybe_unused]] const char *name, [[maybe_unused]] unsigned flags,
+                           hid_t access, [[maybe_unused]] haddr_t limit) {
   Handle *handle = g_new0(Handle, 1);
   handle->disk = *(Disk *const *)H5Pget_driver_info(access);
   return &handle->base;
@@ -38,38 +38,39 @@ static herr_t handle_close(H5FD_t *file) {
 }
 
 /* No sieving: HDF5 must not rewrite the bytes around its own, which disk_write may have filled. */
-static herr_t handle_query(const H5FD_t *file G_GNUC_UNUSED, unsigned long *features) {
+static herr_t handle_query([[maybe_unused]] const H5FD_t *file, unsigned long *features) {
   *features =
       H5FD_FEAT_AGGREGATE_METADATA | H5FD_FEAT_ACCUMULATE_METADATA | H5FD_FEAT_AGGREGATE_SMALLDATA;
   return 0;
 }
 
-static haddr_t handle_get_end(const H5FD_t *file, H5FD_mem_t type G_GNUC_UNUSED) {
+static haddr_t handle_get_end(const H5FD_t *file, [[maybe_unused]] H5FD_mem_t type) {
   return ((const Handle *)file)->end;
 }
 
-static herr_t handle_set_end(H5FD_t *file, H5FD_mem_t type G_GNUC_UNUSED, haddr_t end) {
+static herr_t handle_set_end(H5FD_t *file, [[maybe_unused]] H5FD_mem_t type, haddr_t end) {
   ((Handle *)file)->end = end;
   return 0;
 }
 
-static herr_t handle_read(H5FD_t *file, H5FD_mem_t type G_GNUC_UNUSED, hid_t transfer G_GNUC_UNUSED,
-                          haddr_t offset, size_t size, void *data) {
+static herr_t handle_read(H5FD_t *file, [[maybe_unused]] H5FD_mem_t type,
+                          [[maybe_unused]] hid_t transfer, haddr_t offset, size_t size,
+                          void *data) {
   Disk *disk = ((Handle *)file)->disk;
   if (!disk->failure && !read_at(disk->descriptor, offset, data, size))
     note_failure(disk);
   return disk->failure ? -1 : 0;
 }
 
-static herr_t handle_write(H5FD_t *file, H5FD_mem_t type G_GNUC_UNUSED,
-                           hid_t transfer G_GNUC_UNUSED, haddr_t offset, size_t size,
+static herr_t handle_write(H5FD_t *file, [[maybe_unused]] H5FD_mem_t type,
+                           [[maybe_unused]] hid_t transfer, haddr_t offset, size_t size,
                            const void *data) {
   disk_write(((Handle *)file)->disk, offset, data, size);
   return 0;
 }
 
-static herr_t handle_truncate(H5FD_t *file, hid_t transfer G_GNUC_UNUSED,
-                              hbool_t is_closing G_GNUC_UNUSED) {
+static herr_t handle_truncate(H5FD_t *file, [[maybe_unused]] hid_t transfer,
+                              [[maybe_unused]] hbool_t is_closing) {
   Handle *handle = (Handle *)file;
   if (!handle->disk->failure && ftruncate(handle->disk->descriptor, (off_t)handle->end) != 0)
     note_failure(handle->disk);

@@ -6,8 +6,6 @@
 
 #include "lib/base/hdf5.h"
 
-#include <stdbool.h>
-
 typedef struct {
   int descriptor;
   int failure; /* the first errno, or 0 */

@@ -3,9 +3,8 @@
 
 #include "lib/base/error.h"
 
-#include <stdbool.h>
-
-/* The absolute path without links, "." or "..", for the caller to free; or NULL, with errno set. */
+/* The absolute path without links, "." or "..", for the caller to free; or nullptr, with errno set.
+ */
 char *path_resolve(const char *path);
 
 /* The rest take resolved paths. */

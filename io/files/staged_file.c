@@ -49,7 +49,7 @@ void staged_file_clear(StagedFile *file) {
 }
 
 static int create_hidden(const StagedFile *file, char **path, GError **error) {
-  *path = g_build_filename(file->folder, ".clsnn-XXXXXX.tmp", NULL);
+  *path = g_build_filename(file->folder, ".clsnn-XXXXXX.tmp", nullptr);
   int descriptor = g_mkstemp_full(*path, O_RDWR | O_CLOEXEC, 0666);
   if (descriptor < 0) {
     staged_file_fail_errno(file, error);
@@ -63,7 +63,7 @@ int staged_file_create(StagedFile *file, GError **error) {
 }
 
 int staged_file_scratch(const StagedFile *file, GError **error) {
-  g_autofree char *path = NULL;
+  g_autofree char *path = nullptr;
   int descriptor = create_hidden(file, &path, error);
   if (path)
     unlink(path);

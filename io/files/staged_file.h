@@ -11,7 +11,7 @@ typedef struct {
   Position at;     /* where it was given */
   char *target;    /* absolute, without links */
   char *folder;    /* the nearest folder above the target that exists */
-  char *temporary; /* NULL unless there is a file to remove */
+  char *temporary; /* nullptr unless there is a file to remove */
 } StagedFile;
 
 /* Finds where `name` leads and checks that a file can go there. Writes nothing. */

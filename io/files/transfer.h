@@ -1,7 +1,6 @@
 /* Reads and writes that carry on until all the bytes have moved. On failure, errno is set. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -9,7 +9,7 @@ static const Mechanism *inlet_mechanism(Graph *graph) {
   Arena *arena = graph->arena;
   ExprPool *pool = graph->pool;
   const Expr *arrived = expr_leaf(pool, OP_VARIABLE, ARRIVED);
-  Mechanism inlet = {0};
+  Mechanism inlet = {};
   List *handler = ARENA_NEW(arena, List, 1);
   for (int i = 0; i < INLET_VARIABLES; i++)
     list_add(arena, &inlet.variables, &variables[i]);

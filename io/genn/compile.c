@@ -39,7 +39,7 @@ void bind_count(Coder *coder, const char *name, uint32_t count) {
 void bind_piece(Coder *coder, const Piece *piece) {
   FOR_EACH (const Field, field, piece->fields) {
     if (field_is_in(field, "params") && field->region)
-      coder_bind_region(coder, field->name, field->region, (Spot){0}, false);
+      coder_bind_region(coder, field->name, field->region, (Spot){}, false);
     else if (field_is_in(field, "params"))
       coder_bind(coder, field->name, coder_parameter(coder, field->type, field->value));
     else if (g_str_has_prefix(field->section, "egp"))
@@ -79,7 +79,7 @@ Spot split_row(Coder *coder, uint32_t batches, const char *name, uint32_t count)
 void bind_wiring(Coder *coder, const Synapses *synapses) {
   bind_count(coder, "num_pre", synapses->ends[PRE]->size);
   bind_count(coder, "num_post", synapses->ends[POST]->size);
-  coder_bind_region(coder, "row_stride", synapses->stride, (Spot){0}, false);
+  coder_bind_region(coder, "row_stride", synapses->stride, (Spot){}, false);
   coder_bind_array(coder, "__lengths", synapses->lengths, true);
   coder_bind_array(coder, "__targets", synapses->targets, true);
   coder_bind_array(coder, "__kernel_places", synapses->kernel_places, true);
@@ -127,10 +127,10 @@ void store_all(Coder *coder, Region *region, Spot spot, Value value, bool in_all
     coder_assign(coder, coder_at(coder, region, spot, slots.round.expr), value);
     end_rounds(coder, slots);
   } else
-    coder_assign(coder, coder_at(coder, region, spot, NULL), value);
+    coder_assign(coder, coder_at(coder, region, spot, nullptr), value);
 }
 
-static int compare_stages(const void *a, const void *b, G_GNUC_UNUSED void *user) {
+static int compare_stages(const void *a, const void *b, [[maybe_unused]] void *user) {
   return (int)(*(const Task *const *)a)->stage - (int)(*(const Task *const *)b)->stage;
 }
 
@@ -150,7 +150,7 @@ static void compile_tasks(Compiler *compiler, bool initialises) {
     if (initialises && region->initialiser && !(region->synapses && region->synapses->is_deferred))
       compile_initialiser(compiler, region);
   List *tasks = &compiler->graph->tasks;
-  g_qsort_with_data(tasks->items, (int)tasks->count, sizeof(void *), compare_stages, NULL);
+  g_qsort_with_data(tasks->items, (int)tasks->count, sizeof(void *), compare_stages, nullptr);
 }
 
 /* Tasks come first, since they decide which of the neurons' variables must be in the heap. */
@@ -173,5 +173,5 @@ Graph *genn_compile(GennModel *model, uint64_t seed, bool initialises, GError **
                                 ? (uint64_t)synapses->rule->count.mean
                                 : (uint64_t)synapses->ends[PRE]->size *
                                       (synapses->is_dense ? synapses->ends[POST]->size : 1);
-  return *error ? NULL : g_steal_pointer(&graph);
+  return *error ? nullptr : g_steal_pointer(&graph);
 }

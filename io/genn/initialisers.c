@@ -5,7 +5,7 @@
  * each pair once. */
 static void offer_add_synapse(Coder *coder, const Synapses *synapses, bool is_by_column) {
   const json_t *shape = json_object_get(synapses->json, "kernel_shape");
-  g_autoptr(GString) parameters = g_string_new(NULL), place = g_string_new("0u");
+  g_autoptr(GString) parameters = g_string_new(nullptr), place = g_string_new("0u");
   for (size_t i = 0; i < json_array_size(shape); i++) {
     g_string_append_printf(parameters, ", unsigned k%zu", i);
     g_string_append_printf(

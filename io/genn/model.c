@@ -76,12 +76,12 @@ static Neurons *population_in(const GennModel *model, const json_t *json, const 
       return neurons;
   error_set(error, ERROR_MODEL, (Position){text_in(json, "id"), 0}, "there is no %s",
             text_in(json, key));
-  return NULL;
+  return nullptr;
 }
 
 static bool read_source(GennModel *model, json_t *json, GError **error) {
   Neurons *neurons = population_in(model, json, "post", error);
-  Piece *piece = neurons ? piece_read(model, json, "vars refs", error) : NULL;
+  Piece *piece = neurons ? piece_read(model, json, "vars refs", error) : nullptr;
   if (!piece)
     return false;
   list_add(model->arena, &neurons->sources, piece);
@@ -136,7 +136,7 @@ static void declare_wiring(GennModel *model, Synapses *synapses) {
   synapses->kernel_places = add_own(model, name, "kernel_places", C_UINT32, shape);
   shape.is_used = !synapses->is_dense;
   synapses->targets = add_own(model, name, "targets", C_UINT32, shape);
-  shape.stride = NULL;
+  shape.stride = nullptr;
   synapses->lengths = add_own(model, name, "lengths", C_UINT32, shape);
   synapses->column_starts =
       add_own(model, name, "column_starts", C_UINT32,
@@ -150,7 +150,7 @@ static bool declare_synapses(GennModel *model, Synapses *synapses, GError **erro
   Region own = by_synapse(model, synapses);
   if (synapses->shares_kernel) {
     own.size = synapses->kernel_size;
-    own.stride = NULL;
+    own.stride = nullptr;
   }
   if (!piece_declare(model, synapses->update, "vars", own, error) ||
       !piece_declare(model, synapses->update, "pre_vars", pre, error) ||
@@ -179,7 +179,7 @@ static bool declare_synapses(GennModel *model, Synapses *synapses, GError **erro
 
 static bool read_synapses(GennModel *model, json_t *json, GError **error) {
   Synapses *synapses = ARENA_NEW(model->arena, Synapses, 1);
-  json_t *connector = flag_in(json, "dense") ? NULL : json_object_get(json, "connector"),
+  json_t *connector = flag_in(json, "dense") ? nullptr : json_object_get(json, "connector"),
          *rule = json_object_get(connector, "rule");
   *synapses = (Synapses){text_in(json, "id"), json, .is_dense = flag_in(json, "dense"),
                          .shares_kernel = flag_in(json, "shares_kernel"), .receiver = synapses};
@@ -310,7 +310,7 @@ static void give_slots(const Synapses *synapses) {
       continue;
     const bool is_own = g_str_has_suffix(field->section, "vars");
     const bool is_late = synapses->delays[side] > 0 || is_indexed(synapses, field);
-    const bool is_read = is_own || synapses_mention(synapses, field->name, NULL);
+    const bool is_read = is_own || synapses_mention(synapses, field->name, nullptr);
     if (is_read && (is_late || !(is_own || field_is_in(field, "psm_refs"))))
       field->region->slots = synapses->ends[side]->slots;
   }
@@ -350,7 +350,7 @@ GennModel *genn_read(Arena *arena, const char *text, GError **error) {
     error_set(error, ERROR_MODEL, NOWHERE, "dt is %g, and must be above 0", model->dt);
   if (*error || !read_count(json, "batch_size", 1, UINT16_MAX, &model->batches, error) ||
       !read_groups(model, json, error))
-    return NULL;
+    return nullptr;
   FOR_EACH (const Synapses, synapses, model->synapses)
     count_slots(synapses);
   FOR_EACH (const Synapses, synapses, model->synapses)

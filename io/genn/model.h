@@ -52,7 +52,7 @@ enum { PRE, POST, SIDES_OF_A_SYNAPSE };
 typedef struct Synapses {
   const char *name;
   json_t *json;
-  Piece *update, *receptor, *connector; /* the last may be NULL */
+  Piece *update, *receptor, *connector; /* the last may be nullptr */
   Neurons *ends[SIDES_OF_A_SYNAPSE];
   uint32_t delays[SIDES_OF_A_SYNAPSE], dendritic_slots;
   Events events[SIDES_OF_A_SYNAPSE];
@@ -120,14 +120,14 @@ bool piece_declare(GennModel *model, Piece *piece, const char *section, Region s
 bool piece_link(GennModel *model, Piece *piece, GError **error);
 
 static inline const Token *piece_code(const Piece *piece, const char *name) {
-  return piece ? g_hash_table_lookup(piece->snippets, name) : NULL;
+  return piece ? g_hash_table_lookup(piece->snippets, name) : nullptr;
 }
 
 static inline bool field_is_in(const Field *field, const char *section) {
   return g_str_equal(field->section, section);
 }
 
-/* NULL unless it has one. */
+/* nullptr unless it has one. */
 const Field *piece_field(const Piece *piece, const char *section, const char *name);
 
 /* The code that runs at each synapse, in the order of a step. */

@@ -39,7 +39,7 @@ static void add_input(Cell *cell, const char *name, CType type, double value) {
 }
 
 static void aim(Cell *cell, const json_t *json, const char *key) {
-  const Name *found = NULL;
+  const Name *found = nullptr;
   FOR_EACH (const Name, input, cell->inputs)
     found = g_str_equal(input->text, text_in(json, key)) ? input : found;
   if (!found)
@@ -58,7 +58,7 @@ static void inject(Cell *cell, const Piece *piece, const char *code) {
 
 static void take_sum(Cell *cell, Region *sum, const char *into) {
   coder_bind(&cell->coder, "__sum",
-             coder_at(&cell->coder, sum, (Spot){cell->own.batch, cell->own.element, 0}, NULL));
+             coder_at(&cell->coder, sum, (Spot){cell->own.batch, cell->own.element, 0}, nullptr));
   code_glue(&cell->coder, "%s += __sum; __sum = 0;", into);
 }
 
@@ -112,14 +112,14 @@ static const char *side_name(const End *end, const char *name, char text[64]) {
   g_snprintf(text, 64, "%s_%s", end->side ? "post" : "pre", name);
   return text;
 }
-#define OF_END(end, name) side_name(end, name, (char[64]){0})
+#define OF_END(end, name) side_name(end, name, (char[64]){})
 
 /* Binds its names, and gives one of its snippets. */
 static const Token *enter_end(Cell *cell, const End *end, const char *code) {
   const Piece *update = end->synapses->update;
   const Token *snippet = piece_code(update, OF_END(end, code));
   if (!snippet)
-    return NULL;
+    return nullptr;
   enter_piece(cell, update);
   bind_times(&cell->coder, end->synapses, end->side, cell->own, 0);
   bind_section(&cell->coder, update, OF_END(end, "vars"), cell->own, true);
@@ -129,7 +129,7 @@ static const Token *enter_end(Cell *cell, const End *end, const char *code) {
 
 static List list_ends(Cell *cell) {
   Arena *arena = cell->coder.graph->arena;
-  List ends = {0};
+  List ends = {};
   for (int side = PRE; side <= POST; side++) {
     FOR_EACH (const Synapses, synapses,
               *(side ? &cell->neurons->incoming : &cell->neurons->outgoing)) {
@@ -156,7 +156,8 @@ static void note_events(Cell *cell, Events *events, Value fires) {
     code_glue(coder, "if (fires) time = t;");
   if (events->flags->is_used)
     coder_assign(
-        coder, coder_at(coder, events->flags, (Spot){cell->own.batch, cell->own.element, 0}, NULL),
+        coder,
+        coder_at(coder, events->flags, (Spot){cell->own.batch, cell->own.element, 0}, nullptr),
         fires);
   if (!events->is_logged)
     return;
@@ -196,7 +197,7 @@ static void step(Cell *cell) {
   const Token *threshold = piece_code(piece, "threshold_condition_code");
   gather_inputs(cell);
   enter_neuron(cell);
-  const Value was_above = test(cell, flag_in(piece->json, "auto_refractory") ? threshold : NULL);
+  const Value was_above = test(cell, flag_in(piece->json, "auto_refractory") ? threshold : nullptr);
   code_run(coder, piece_code(piece, "sim_code"));
   const List ends = list_ends(cell);
   g_autofree Value *events = g_new0(Value, ends.count + 1);
@@ -209,7 +210,7 @@ static void step(Cell *cell) {
   coder_assign(
       coder, fires,
       value_of(C_BOOL, coder_op(coder, OP_AND, coder_truth(coder, fires),
-                                coder_op(coder, OP_NOT, coder_truth(coder, was_above), NULL))));
+                                coder_op(coder, OP_NOT, coder_truth(coder, was_above), nullptr))));
   List *outer = coder_open(coder, STATEMENT_IF, coder_truth(coder, fires));
   FOR_EACH (const End, end, ends)
     spike_at_end(cell, end);
@@ -249,10 +250,10 @@ static void settle_copy(Coder *coder, const Copy *copy, List *prologue) {
   spot.back = 0;
   coder->block = &coder->mechanism.step;
   if (is_assigned(coder, copy) || copy->region->slots > 1)
-    coder_assign(coder, coder_at(coder, copy->region, spot, NULL), variable);
+    coder_assign(coder, coder_at(coder, copy->region, spot, nullptr), variable);
   statement_add(coder->graph->arena, prologue,
                 (Statement){STATEMENT_ASSIGN, .target = copy->variable,
-                            .value = coder_at(coder, copy->region, copy->spot, NULL).expr});
+                            .value = coder_at(coder, copy->region, copy->spot, nullptr).expr});
 }
 
 static const double *numbering(Graph *graph, uint32_t count, uint32_t repeat, uint32_t period,

@@ -8,7 +8,7 @@ const char *text_in(const json_t *object, const char *key) {
 
 double number_in(const json_t *object, const char *key) {
   const json_t *value = json_object_get(object, key);
-  return json_is_string(value) ? g_ascii_strtod(json_string_value(value), NULL)
+  return json_is_string(value) ? g_ascii_strtod(json_string_value(value), nullptr)
                                : json_number_value(value);
 }
 
@@ -70,7 +70,7 @@ static bool read_field(GennModel *model, Piece *piece, const json_t *json,
 }
 
 Piece *piece_read(GennModel *model, json_t *json, const char *sections, GError **error) {
-  g_autofree char *all = g_strconcat("params egps ", sections, NULL);
+  g_autofree char *all = g_strconcat("params egps ", sections, nullptr);
   g_auto(GStrv) allowed = g_strsplit(g_strchomp(all), " ", -1);
   Arena *arena = model->arena;
   Piece *piece = ARENA_NEW(arena, Piece, 1);
@@ -78,14 +78,14 @@ Piece *piece_read(GennModel *model, json_t *json, const char *sections, GError *
   const json_t *fields = json_object_get(json, "fields");
   for (size_t i = 0; i < json_array_size(fields); i++)
     if (!read_field(model, piece, json_array_get(fields, i), (const char *const *)allowed, error))
-      return NULL;
+      return nullptr;
   json_t *code = json_object_get(json, "code");
   EACH_MEMBER (name, text, code) {
     const Token *snippet =
         tokens_read(arena, arena_printf(arena, "%s, %s", text_in(json, "title"), name),
                     text_in(code, name), error);
     if (!snippet)
-      return NULL;
+      return nullptr;
     if (snippet->kind != TOKEN_END)
       g_hash_table_insert(piece->snippets, (void *)name, (void *)snippet);
   }
@@ -123,13 +123,13 @@ static Region *referred(const GennModel *model, const Piece *piece, const Field 
   else if (region->type != field->type)
     error_set(error, ERROR_MODEL, at, "'%s' and '%s', which it refers to, differ in type",
               field->name, name);
-  return *error ? NULL : region;
+  return *error ? nullptr : region;
 }
 
 bool piece_link(GennModel *model, Piece *piece, GError **error) {
   FOR_EACH (Field, field, piece->fields) {
     const json_t *json = json_of(piece, field_index);
-    const char *transposed = field_is_in(field, "refs") ? json_text_of(json, "transpose") : NULL;
+    const char *transposed = field_is_in(field, "refs") ? json_text_of(json, "transpose") : nullptr;
     if (g_str_has_suffix(field->section, "refs") &&
         !(field->region = referred(model, piece, field, text_in(json, "target"), error)))
       return false;
@@ -143,5 +143,5 @@ const Field *piece_field(const Piece *piece, const char *section, const char *na
   FOR_EACH (const Field, field, piece->fields)
     if (field_is_in(field, section) && g_str_equal(field->name, name))
       return field;
-  return NULL;
+  return nullptr;
 }

@@ -38,8 +38,8 @@ static int argument_for(const Piece *piece, const Region *region, GString *param
 /* Every array with a value for each synapse follows, in all its batches. */
 static void offer_changes(Coder *coder, const GennModel *model, const Update *update) {
   const Synapses *synapses = update->rewires;
-  g_autoptr(GString) parameters = g_string_new(NULL), moves = g_string_new(NULL),
-                     fills = g_string_new(NULL);
+  g_autoptr(GString) parameters = g_string_new(nullptr), moves = g_string_new(nullptr),
+                     fills = g_string_new(nullptr);
   unsigned count = 0;
   FOR_EACH (Region, region, model->regions.all) {
     if (region->stride != synapses->stride || !region->has_elements || !region->is_used ||

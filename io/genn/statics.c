@@ -49,8 +49,8 @@ static bool is_static(const GennModel *model, Synapses *synapses) {
 /* Values are known by their distribution if they are equal, or if their initialiser names one. A
  * delay is in steps, and only one that is rounded to those is a rule's. */
 static bool read_distribution(const Field *field, Distribution *distribution) {
-  const Piece *initialiser = field->region ? field->region->initialiser : NULL;
-  const json_t *json = initialiser ? json_object_get(initialiser->json, "distribution") : NULL;
+  const Piece *initialiser = field->region ? field->region->initialiser : nullptr;
+  const json_t *json = initialiser ? json_object_get(initialiser->json, "distribution") : nullptr;
   const char *kind = text_in(json, "kind");
   *distribution = distribution_fixed(field->type == C_REAL ? field->value : trunc(field->value));
   if (!initialiser)

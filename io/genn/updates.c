@@ -36,8 +36,8 @@ static void transpose(Coder *coder, const Field *field, Spot spot) {
     return;
   }
   const Spot mirrored = {spot.batch, code_glue_value(coder, "id_post * num_pre + id_pre").expr, 1};
-  coder_assign(coder, coder_at(coder, field->transposed, mirrored, NULL),
-               coder_at(coder, field->region, spot, NULL));
+  coder_assign(coder, coder_at(coder, field->transposed, mirrored, nullptr),
+               coder_at(coder, field->region, spot, nullptr));
 }
 
 /* What is reduced or broadcast is a plain variable to the code. */
@@ -87,7 +87,7 @@ static void reduce(Coder *coder, const Update *update, Spot spot, const char *in
   end_rounds(coder, rounds);
   FOR_EACH (const Field, field, piece->fields)
     if (field->reduction)
-      coder_assign(coder, coder_at(coder, field->region, spot, NULL), totals[field_index]);
+      coder_assign(coder, coder_at(coder, field->region, spot, nullptr), totals[field_index]);
 }
 
 static bool check_update(const Update *update, GError **error) {

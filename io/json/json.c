@@ -14,12 +14,12 @@ json_t *json_own(Arena *arena, json_t *value) {
 json_t *json_read(Arena *arena, const char *path, GError **error) {
   g_autofree char *text = read_utf8_file(path, error);
   json_error_t problem;
-  json_t *value = text ? json_own(arena, json_loads(text, 0, &problem)) : NULL;
+  json_t *value = text ? json_own(arena, json_loads(text, 0, &problem)) : nullptr;
   if (text && !value)
     error_set(error, ERROR_MODEL, (Position){path, problem.line}, "not JSON: %s", problem.text);
   else if (text && !json_is_object(value))
     error_set(error, ERROR_MODEL, (Position){path, 0}, "it must hold a JSON object");
-  return json_is_object(value) ? value : NULL;
+  return json_is_object(value) ? value : nullptr;
 }
 
 bool json_check_members(json_t *object, const char *known, const char *what, Position at,

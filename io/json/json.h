@@ -12,7 +12,7 @@ json_t *json_own(Arena *arena, json_t *value);
 /* An object, which lives as long as the arena. */
 json_t *json_read(Arena *arena, const char *path, GError **error);
 
-/* A member's text, or NULL. */
+/* A member's text, or nullptr. */
 static inline const char *json_text_of(const json_t *object, const char *key) {
   return json_string_value(json_object_get(object, key));
 }
@@ -25,4 +25,4 @@ bool json_check_members(json_t *object, const char *known, const char *what, Pos
   for (const char *name = json_object_iter_key(json_object_iter(object)); name;                    \
        (name) =                                                                                    \
            json_object_iter_key(json_object_iter_next(object, json_object_key_to_iter(name))))     \
-    for (json_t *value = json_object_get(object, name); value; (value) = NULL)
+    for (json_t *value = json_object_get(object, name); value; (value) = nullptr)

@@ -21,13 +21,13 @@ bool json_model_time(Document *document, const json_t *milliseconds, const char 
 /* NeuroMLlite wraps everything in one member, whose name is its id. */
 bool json_model_read(Document *document, Settings *settings, GError **error) {
   json_t *root = json_read(document->arena, document->path, error);
-  if (!root || !json_model_file(document, document->path, NULL, error))
+  if (!root || !json_model_file(document, document->path, nullptr, error))
     return false;
   if (json_object_get(root, "run") || json_object_get(root, "networks") ||
       json_text_of(root, "network") || json_text_of(root, "simulation"))
     return sonata_read(document, settings, root, error);
   json_t *only =
-      json_object_size(root) == 1 ? json_object_iter_value(json_object_iter(root)) : NULL;
+      json_object_size(root) == 1 ? json_object_iter_value(json_object_iter(root)) : nullptr;
   if (json_object_get(only, "populations") || json_text_of(only, "network"))
     return neuromllite_read(document, settings, only, error);
   return FAIL_MODEL(error, ((Position){document->path, 0}),

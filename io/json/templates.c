@@ -78,12 +78,12 @@ const Template *template_named(const char *name) {
   for (size_t i = 0; i < G_N_ELEMENTS(templates); i++)
     if (g_strcmp0(templates[i].name, name) == 0)
       return &templates[i];
-  return NULL;
+  return nullptr;
 }
 
 const Translation *translation_of(const char *name) {
   for (size_t i = 0; i < G_N_ELEMENTS(translations); i++)
     if (g_str_equal(translations[i].theirs, name))
       return &translations[i];
-  return NULL;
+  return nullptr;
 }

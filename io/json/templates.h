@@ -1,8 +1,6 @@
 /* The point cells of other simulators, as types of PointCells.xml. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum { RECEPTOR_JUMP, RECEPTOR_ALPHA, RECEPTOR_VOLTAGE } Receptor;
 
 typedef struct {
@@ -20,6 +18,6 @@ typedef struct {
   double unit;
 } Translation;
 
-/* Each gives NULL for a name that it does not know. */
+/* Each gives nullptr for a name that it does not know. */
 const Template *template_named(const char *name);
 const Translation *translation_of(const char *name);

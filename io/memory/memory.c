@@ -46,12 +46,14 @@ MemorySink *memory_sink_new(const Recording *recording, uint32_t first, uint32_t
   double *values = g_try_malloc_n(MAX(count, 1), sizeof *values);
   if (!values) {
     error_set(error, ERROR_MEMORY, NOWHERE, "not enough memory for %zu samples", count);
-    return NULL;
+    return nullptr;
   }
   prefer_large_pages(values, count * sizeof *values);
   MemorySink *memory = g_new0(MemorySink, 1);
-  *memory = (MemorySink){
-      {write_chunk, sort_spikes, NULL, NULL}, .recording = recording, first_row, .values = values};
+  *memory = (MemorySink){{write_chunk, sort_spikes, nullptr, nullptr},
+                         .recording = recording,
+                         first_row,
+                         .values = values};
   g_atomic_ref_count_init(&memory->holders);
   return memory;
 }

@@ -20,6 +20,6 @@ typedef struct {
 MemorySink *memory_sink_new(const Recording *recording, uint32_t first, uint32_t last,
                             GError **error);
 
-/* It is freed with its last holder. Both take NULL. */
+/* It is freed with its last holder. Both take nullptr. */
 MemorySink *memory_sink_hold(MemorySink *memory);
 void memory_sink_release(MemorySink *memory);

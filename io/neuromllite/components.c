@@ -37,7 +37,7 @@ static bool draft_from_file(Scope *scope, const char *id, const json_t *part, GE
   if (!node)
     return FAIL_MODEL(error, scope->at, "'%s' has no component '%s'", name, id);
   if (lems)
-    set_parameters(scope, node, part, NULL);
+    set_parameters(scope, node, part, nullptr);
   else if (json_object_size(json_object_get(part, "parameters")) > 0)
     graph_notice(document->graph, scope->at, "the parameters of '%s' have no effect", id);
   return true;
@@ -48,19 +48,19 @@ static bool draft_standard(Scope *scope, const char *id, const json_t *part, con
                            GError **error) {
   GHashTableIter types;
   g_hash_table_iter_init(&types, scope->document->type_nodes);
-  for (const char *name; g_hash_table_iter_next(&types, (void **)&name, NULL);)
+  for (const char *name; g_hash_table_iter_next(&types, (void **)&name, nullptr);)
     type = g_ascii_strcasecmp(name, type) == 0 ? name : type;
   Node *node = draft_component(scope->document, type, ATTRIBUTES("id", id), error);
-  const Type *standard = node ? type_named(scope->document, type, scope->at, error) : NULL;
+  const Type *standard = node ? type_named(scope->document, type, scope->at, error) : nullptr;
   if (standard)
     set_parameters(scope, node, part, standard);
-  return standard != NULL;
+  return standard != nullptr;
 }
 
 /* A value of PyNN's, with the unit that it stands in. */
 static bool set_pynn(Scope *scope, Node *node, const json_t *part, const char *const rule[4],
                      GError **error) {
-  double value = g_ascii_strtod(rule[3], NULL);
+  double value = g_ascii_strtod(rule[3], nullptr);
   const bool ok = lite_number(scope, json_object_get(json_object_get(part, "parameters"), rule[0]),
                               rule[0], &value, error);
   draft_set(scope->document, node, rule[1], draft_value(scope->document, value, rule[2]));
@@ -79,7 +79,7 @@ static bool draft_poisson(Scope *scope, const char *id, const json_t *part, GErr
 
 /* PyNN has `a` in nS, and NeuroML's types of the same names have it in uS. */
 static bool set_adaptation(Scope *scope, Node *node, const json_t *part, GError **error) {
-  double nanosiemens = g_ascii_strtod(node_get(node, "a"), NULL);
+  double nanosiemens = g_ascii_strtod(node_get(node, "a"), nullptr);
   const bool ok = lite_number(scope, json_object_get(json_object_get(part, "parameters"), "a"), "a",
                               &nanosiemens, error);
   draft_set(scope->document, node, "a", draft_value(scope->document, nanosiemens / 1000, ""));
@@ -103,7 +103,7 @@ static bool draft_pynn_cell(Scope *scope, const char *id, const json_t *part, co
   g_auto(GStrv) words = g_strsplit_set(template ? template->defaults : traub_miles, " =", -1);
   for (char **word = words; *word; word += 2)
     draft_set(document, node, word[0], word[1]);
-  set_parameters(scope, node, part, NULL);
+  set_parameters(scope, node, part, nullptr);
   draft_set(document, node, "v_init", template ? node_get(node, "v_rest") : "-65");
   return !g_str_has_prefix(type, "EIF") || set_adaptation(scope, node, part, error);
 }

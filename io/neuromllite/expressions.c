@@ -12,7 +12,7 @@ static const Expr *parse(const Scope *scope, const char *python) {
   static const char *const spellings[][2] = {
       {"**", "^"}, {"math.", ""}, {"numpy.", ""}, {"random()", "random(1)"}, {"int(", "floor("}};
   g_autoptr(GString) text = g_string_new(python);
-  g_autoptr(GError) unparsed = NULL;
+  g_autoptr(GError) unparsed = nullptr;
   for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
     g_string_replace(text, spellings[i][0], spellings[i][1], 0);
   return formula_parse(scope->document, text->str, false, scope->at, &unparsed);
@@ -21,7 +21,7 @@ static const Expr *parse(const Scope *scope, const char *python) {
 static double value_of(Scope *scope, const json_t *value);
 
 static double evaluate(Scope *scope, const Expr *expr) {
-  double operand[3] = {0};
+  double operand[3] = {};
   for (int i = 0; i < 3 && expr->operand[i]; i++)
     operand[i] = evaluate(scope, expr->operand[i]);
   if (expr->op == OP_VARIABLE) {
@@ -41,7 +41,7 @@ static double value_of(Scope *scope, const json_t *value) {
     return json_number_value(value);
   const Expr *expr = json_is_string(value) && scope->depth < DEEPEST_PARAMETER
                          ? parse(scope, json_string_value(value))
-                         : NULL;
+                         : nullptr;
   scope->depth++;
   const double number = expr ? evaluate(scope, expr) : NAN;
   scope->depth--;
@@ -64,7 +64,7 @@ bool lite_number(Scope *scope, const json_t *value, const char *what, double *nu
 
 const char *lite_text(Scope *scope, const json_t *value) {
   double number = 0;
-  if (lite_number(scope, value, "", &number, NULL))
+  if (lite_number(scope, value, "", &number, nullptr))
     return draft_value(scope->document, number, "");
   for (int i = 0; i < DEEPEST_PARAMETER && json_is_string(value) &&
                   json_object_get(scope->parameters, json_string_value(value));
@@ -100,7 +100,7 @@ GArray *lite_list(Scope *scope, const json_t *value, const char *what, GError **
   for (char **word = words; *word; word++) {
     uint32_t number = 0;
     if (**word && !count_parse(*word, what, scope->at, &number, error))
-      return NULL;
+      return nullptr;
     if (**word)
       g_array_append_val(list, number);
   }

@@ -32,7 +32,7 @@ static bool draft_cells(Reader *reader, const char *id, json_t *population, GErr
   uint32_t size = 0;
   return size_of(reader, id, &size, error) &&
          draft_population(reader->scope.document, reader->network, id,
-                          json_text_of(population, "component"), NULL, size, error);
+                          json_text_of(population, "component"), nullptr, size, error);
 }
 
 typedef struct {
@@ -77,7 +77,7 @@ static bool draft_by_rule(Reader *reader, const Link *link, GError **error) {
                ATTRIBUTES("number", draft_value(document, floor(link->degree), ""), "repeats",
                           "true", "selfConnections", "false"));
   else
-    draft_node(document, rule, "oneToOne", NULL);
+    draft_node(document, rule, "oneToOne", nullptr);
   draft_range(document, rule, "weight", link->weight, "");
   draft_range(document, rule, "delay", link->delay, "ms");
   return true;
@@ -122,7 +122,7 @@ static bool draft_by_list(Reader *reader, const Link *link, const char *sender, 
   for (uint32_t target = 0; table && target < link->targets; target++)
     if (!add_rows_onto(reader, link, target, table, error))
       return false;
-  return table != NULL;
+  return table != nullptr;
 }
 
 static const char *sender_of(Reader *reader, const json_t *projection, const char *type,
@@ -133,7 +133,7 @@ static const char *sender_of(Reader *reader, const json_t *projection, const cha
   sender = sender ? sender : "silent.synapse";
   if (!g_hash_table_contains(document->component_nodes, sender) &&
       !draft_component(document, "silentSynapse", ATTRIBUTES("id", sender), error))
-    return NULL;
+    return nullptr;
   return sender;
 }
 
@@ -172,8 +172,9 @@ static bool draft_projection(Reader *reader, const char *id, json_t *projection,
     draw_once(reader, link.delay);
   }
   if (!type || g_str_equal(type, "projection"))
-    return is_one_to_one && link.sources != link.targets ? draft_by_list(reader, &link, NULL, error)
-                                                         : draft_by_rule(reader, &link, error);
+    return is_one_to_one && link.sources != link.targets
+               ? draft_by_list(reader, &link, nullptr, error)
+               : draft_by_rule(reader, &link, error);
   if (!has_word("electricalProjection continuousProjection", type))
     return FAIL_UNSUPPORTED(error, scope->at, "a projection cannot have the type '%s'", type);
   const char *sender = sender_of(reader, projection, type, error);
@@ -196,7 +197,7 @@ static GArray *cells_of(Reader *reader, const json_t *input, GError **error) {
                             (GDestroyNotify)g_array_unref);
   if (!size_of(reader, json_text_of(input, "population"), &size, error) ||
       (is_given(share) && !lite_number(&reader->scope, share, "a percentage", &percentage, error)))
-    return NULL;
+    return nullptr;
   for (uint32_t i = 0; i < size; i++)
     if (100 * g_rand_double(reader->random) < percentage)
       g_array_append_val(cells, i);
@@ -215,7 +216,7 @@ static bool draft_input(Reader *reader, const char *id, json_t *input, GError **
     return false;
   const GArray *cells = cells_of(reader, input, error);
   const GArray *segments =
-      is_given(places) ? lite_list(scope, places, "a segment id", error) : NULL;
+      is_given(places) ? lite_list(scope, places, "a segment id", error) : nullptr;
   double count = segments ? segments->len : 1, weights[2] = {1, 1};
   if (*error ||
       (is_given(copies) && !segments &&
@@ -223,11 +224,11 @@ static bool draft_input(Reader *reader, const char *id, json_t *input, GError **
       (is_given(weight) && !lite_range(scope, weight, "a weight", weights, error)))
     return false;
   const Listing listing = {id,
-                           NULL,
+                           nullptr,
                            json_text_of(input, "population"),
                            json_text_of(input, "input_source"),
-                           .targets = &(uint32_t){0},
-                           is_given(weight) ? weights : NULL};
+                           .targets = &(uint32_t){},
+                           is_given(weight) ? weights : nullptr};
   RowTable *table = draft_listing(scope->document, reader->network, &listing, error);
   for (unsigned i = 0; table && i < cells->len; i++)
     for (unsigned k = 0; k + 1 <= count; k++)
@@ -238,7 +239,7 @@ static bool draft_input(Reader *reader, const char *id, json_t *input, GError **
                     draw(reader, weights)},
               error))
         return false;
-  return table != NULL;
+  return table != nullptr;
 }
 
 static bool draft_each(Reader *reader, const char *key,
@@ -254,7 +255,7 @@ static bool record_cells(Scope *scope, const char *population, const json_t *cho
                          const char *variable, List *paths, GError **error) {
   Arena *arena = scope->document->arena;
   const bool is_all = g_strcmp0(json_string_value(choice), "*") == 0;
-  const GArray *cells = is_all ? NULL : lite_list(scope, choice, "a recorded cell", error);
+  const GArray *cells = is_all ? nullptr : lite_list(scope, choice, "a recorded cell", error);
   if (is_all)
     list_add(arena, paths, arena_printf(arena, "%s[*]/%s", population, variable));
   for (unsigned i = 0; cells && i < cells->len; i++)
@@ -277,7 +278,7 @@ static bool record_segments(Scope *scope, const char *population, const char *te
                       arena_printf(arena, "%u/%s", g_array_index(segments, uint32_t, i), variable),
                       paths, error))
       return false;
-  return segments != NULL;
+  return segments != nullptr;
 }
 
 /* `choices` has one for each population, or for "all". */
@@ -299,7 +300,7 @@ static bool read_simulation(Reader *reader, json_t *simulation, Settings *settin
   Document *document = reader->scope.document;
   const char *path =
       json_model_file(document, json_text_of(simulation, "network"), document->path, error);
-  json_t *root = path ? json_read(document->arena, path, error) : NULL;
+  json_t *root = path ? json_read(document->arena, path, error) : nullptr;
   if (!root)
     return false;
   reader->model = json_object_iter_value(json_object_iter(root));
@@ -323,8 +324,8 @@ static bool draft_model(Reader *reader, GError **error) {
   const json_t *temperature = json_object_get(reader->model, "temperature");
   reader->scope.parameters = json_object_get(reader->model, "parameters");
   reader->network = draft_network(
-      document, temperature ? draft_value(document, json_number_value(temperature), "degC") : NULL,
-      error);
+      document,
+      temperature ? draft_value(document, json_number_value(temperature), "degC") : nullptr, error);
   return reader->network &&
          json_check_members(reader->model,
                             "version notes parameters seed temperature cells synapses "
@@ -338,7 +339,7 @@ static bool draft_model(Reader *reader, GError **error) {
 
 bool neuromllite_read(Document *document, Settings *settings, json_t *root, GError **error) {
   Reader reader = {{document, .at = {document->path, 0}}, .model = root};
-  const bool is_simulation = json_text_of(root, "network") != NULL;
+  const bool is_simulation = json_text_of(root, "network") != nullptr;
   if (is_simulation && !read_simulation(&reader, root, settings, error))
     return false;
   const json_t *seed = json_object_get(json_object_get(root, "seed") ? root : reader.model, "seed");

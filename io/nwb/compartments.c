@@ -27,7 +27,7 @@ static void write_cable(NwbWriter *nwb, const Cable *cable) {
   const char *name = g_strdelimit(arena_strdup(arena, cable->population->name), "/:", '.');
   nwb_table(nwb, &(NwbTable){arena_printf(arena, "analysis/%s.compartments", name),
                              "The compartments of each cell, in the coordinates of its morphology.",
-                             NULL, count, columns, G_N_ELEMENTS(columns)});
+                             nullptr, count, columns, G_N_ELEMENTS(columns)});
 }
 
 void nwb_write_compartments(NwbWriter *nwb, const Recording *recording) {

@@ -59,7 +59,7 @@ static Offsets write_set(Arena *arena, NwbWriter *nwb, const Recording *recordin
                              arena_printf(arena, "The connections from %s to %s.",
                                           projection->source->name,
                                           group_population(projection->target)->name),
-                             NULL, projection->count, columns, column_count(projection)});
+                             nullptr, projection->count, columns, column_count(projection)});
   write_rows(nwb, projection, columns);
   const uint32_t interval = recording->weight_interval;
   const uint64_t last =

@@ -8,7 +8,7 @@ static const char general_keys[] =
 static const char subject_keys[] = "subject_id species sex age description strain genotype weight";
 
 static bool is_list(const char *key) {
-  static const char *const lists[] = {"experimenter", "keywords", "related_publications", NULL};
+  static const char *const lists[] = {"experimenter", "keywords", "related_publications", nullptr};
   return g_strv_contains(lists, key);
 }
 
@@ -21,7 +21,7 @@ static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
 /* Values for a list add to it. */
 static bool add_fact(json_t *metadata, const char *fact, GError **error) {
   g_auto(GStrv) words = g_strsplit(fact, "=", 2);
-  json_t *text = g_strv_length(words) == 2 ? json_string(words[1]) : NULL;
+  json_t *text = g_strv_length(words) == 2 ? json_string(words[1]) : nullptr;
   if (!text)
     return FAIL(error, ERROR_ARGUMENT, "'%s' is not KEY=VALUE, in UTF-8", fact);
   if (g_str_has_prefix(words[0], "subject."))
@@ -50,14 +50,14 @@ json_t *metadata_read(Arena *arena, const char *path, const List *facts, GError 
   json_t *metadata = path ? json_read(arena, path, error) : json_own(arena, json_object());
   const Position at = {path, 0};
   if (!metadata || !check_texts(metadata, false, at, error))
-    return NULL;
+    return nullptr;
   FOR_EACH (const char, fact, *facts)
     if (!add_fact(metadata, fact, error))
-      return NULL;
+      return nullptr;
   return check_texts(metadata, false, NOWHERE, error) &&
                  check_texts(json_object_get(metadata, "subject"), true, at, error)
              ? metadata
-             : NULL;
+             : nullptr;
 }
 
 static void write_texts(NwbWriter *writer, hid_t group, const char *key, const json_t *value) {

@@ -4,7 +4,7 @@
 #include "io/json/json.h"
 #include "io/nwb/writer.h"
 
-/* Checks the JSON file, which may be NULL, and lays `facts` (char: KEY=VALUE) over it. */
+/* Checks the JSON file, which may be nullptr, and lays `facts` (char: KEY=VALUE) over it. */
 json_t *metadata_read(Arena *arena, const char *path, const List *facts, GError **error);
 
 /* All but the session's description. */

@@ -20,7 +20,7 @@ typedef struct {
   NwbWriter writer;
   SeriesWriter *series;
   ConnectionWriter *connections;
-  SpikeSorter *spikes; /* NULL without trains */
+  SpikeSorter *spikes; /* nullptr without trains */
 } NwbSink;
 
 static bool check_replaceable(const StagedFile *file, GError **error) {
@@ -97,7 +97,7 @@ Sink *nwb_sink_new(const char *path, const Recording *recording, const Provenanc
   if (open_file(nwb, path, provenance, error))
     return &nwb->sink;
   sink_free(&nwb->sink);
-  return NULL;
+  return nullptr;
 }
 
 /* A run that is stopped and resumed again and again leaves a file each time. */
@@ -122,13 +122,13 @@ char *nwb_sink_salvage(Sink *sink, uint32_t step, GError **error) {
   g_autofree char *name = unused_name(whole->writer.file.name);
   NwbSink *part = nwb_check(&whole->writer, error)
                       ? (NwbSink *)nwb_sink_new(name, &recording, &provenance, error)
-                      : NULL;
+                      : nullptr;
   if (!part)
-    return NULL;
+    return nullptr;
   nwb_copy_streamed(&part->writer, &whole->writer);
   spike_sorter_free(part->spikes);
   part->spikes = g_steal_pointer(&whole->spikes);
   const bool ok = sink_finish(&part->sink, error) && sink_commit(&part->sink, error);
   sink_free(&part->sink);
-  return ok ? g_steal_pointer(&name) : NULL;
+  return ok ? g_steal_pointer(&name) : nullptr;
 }

@@ -12,7 +12,7 @@ typedef struct {
   const char *method;
   bool single_precision;
   uint64_t seed;
-  struct json_t *metadata; /* may be NULL */
+  struct json_t *metadata; /* may be nullptr */
   uint32_t planned_steps;  /* 0 unless the run was stopped short of them */
 } Provenance;
 

@@ -33,12 +33,12 @@ static void write_root(NwbWriter *writer) {
 
 static void write_session(NwbWriter *writer, const Provenance *provenance) {
   const List *sources = provenance->sources;
-  const SourceFile *main_source = sources->count ? sources->items[0] : NULL;
+  const SourceFile *main_source = sources->count ? sources->items[0] : nullptr;
   g_autofree char *model = g_filename_display_basename(main_source ? main_source->path : "a model");
   const char *given = json_text_of(provenance->metadata, "description");
   const char *mark = provenance->planned_steps ? "Incomplete: " : "";
   g_autofree char *description = given
-                                     ? g_strconcat(mark, given, NULL)
+                                     ? g_strconcat(mark, given, nullptr)
                                      : g_strdup_printf("%sSimulation of %s by clsnn", mark, model);
   g_autofree char *identifier = g_uuid_string_random();
   g_autoptr(GDateTime) now = g_date_time_new_now_utc();

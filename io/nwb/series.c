@@ -38,11 +38,11 @@ typedef struct {
 } Places;
 
 static void assign_places(Arena *arena, SeriesWriter *writer, const Places *places) {
-  g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH (const Trace, trace, writer->recording->traces) {
     g_autofree char *unit = dimension_unit(trace->dimension);
-    g_autofree char *key = g_strjoin("\n", trace->population, trace->quantity, unit, NULL);
+    g_autofree char *key = g_strjoin("\n", trace->population, trace->quantity, unit, nullptr);
     Series *series = g_hash_table_lookup(by_key, key);
     if (!series) {
       series = ARENA_NEW(arena, Series, 1);
@@ -125,12 +125,12 @@ SeriesWriter *series_writer_new(Arena *arena, NwbWriter *nwb, const Recording *r
                    owned_array(scratch, count, sizeof(int64_t), error),
                    owned_array(scratch, count, sizeof(Series *), error)};
   if (!places.paths || !places.series_names || !places.columns || !places.series)
-    return NULL;
+    return nullptr;
   assign_places(arena, writer, &places);
   write_places(nwb, &places, recording);
   FOR_EACH (Series, series, writer->series)
     lay_out_series(writer, series);
-  return nwb_check(nwb, error) && allocate_blocks(arena, writer, &places, error) ? writer : NULL;
+  return nwb_check(nwb, error) && allocate_blocks(arena, writer, &places, error) ? writer : nullptr;
 }
 
 static void gather(const SeriesWriter *writer, const Series *series, const double *values,

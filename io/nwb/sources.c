@@ -39,11 +39,11 @@ static bool copy_source(NwbWriter *writer, const SourceFile *source, uint64_t of
 }
 
 static void write_script(NwbWriter *writer, const SourceFile *source, uint64_t size) {
-  g_autofree char *script = NULL;
+  g_autofree char *script = nullptr;
   gsize length;
   if (!source->is_text || size == 0 || size > LARGEST_SCRIPT ||
-      !g_file_get_contents(source->path, &script, &length, NULL) ||
-      !g_utf8_validate_len(script, length, NULL))
+      !g_file_get_contents(source->path, &script, &length, nullptr) ||
+      !g_utf8_validate_len(script, length, nullptr))
     return;
   g_autofree char *name = g_filename_display_basename(source->path);
   SCOPED_HID dataset = nwb_dataset(writer, writer->disk.root, "general/source_script", writer->text,

@@ -50,7 +50,7 @@ SpikeSorter *spike_sorter_new(uint32_t trains, uint32_t batch_size, const Staged
   if (sorter->batch && sorter->cursors && sorter->totals && sorter->words)
     return sorter;
   spike_sorter_free(sorter);
-  return NULL;
+  return nullptr;
 }
 
 void spike_sorter_free(SpikeSorter *sorter) {
@@ -121,14 +121,14 @@ static bool allocate_windows(SpikeSorter *sorter, GError **error) {
       try_alloc(count * sorter->window_size, sizeof(uint32_t), "merging spikes", error);
   for (size_t i = 0; sorter->windows && i < count; i++)
     g_array_index(sorter->runs, Run, i).window = sorter->windows + i * sorter->window_size;
-  return sorter->windows != NULL;
+  return sorter->windows != nullptr;
 }
 
 const uint64_t *spike_sorter_finish(SpikeSorter *sorter, GError **error) {
   Run last = {.next = sorter->words, .end = sorter->words + sort_batch(sorter)};
   g_clear_pointer(&sorter->batch, g_free);
   if (!allocate_windows(sorter, error))
-    return NULL;
+    return nullptr;
   sorter->current_run = sorter->runs->len; /* so that reading starts by moving on to the first */
   g_array_append_val(sorter->runs, last);
   for (uint32_t train = 1; train < sorter->trains; train++)

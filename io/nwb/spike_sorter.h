@@ -14,7 +14,7 @@ void spike_sorter_free(SpikeSorter *sorter);
 
 bool spike_sorter_add(SpikeSorter *sorter, const Spike *spikes, size_t count, GError **error);
 
-/* Ends the adding. Returns how many spikes there are up to the end of each train, or NULL. */
+/* Ends the adding. Returns how many spikes there are up to the end of each train, or nullptr. */
 const uint64_t *spike_sorter_finish(SpikeSorter *sorter, GError **error);
 
 /* Gives the steps of the next `count` spikes: train by train, each in the order of adding. */

@@ -14,7 +14,7 @@ void nwb_write_variants(NwbWriter *writer, const Recording *recording) {
                     arena_printf(arena, "%s, in %s.", swept->path, unit), H5T_NATIVE_DOUBLE,
                     .values = swept->values};
   }
-  nwb_table(writer, &(NwbTable){"analysis/variants", "What differs between the variants.", NULL,
+  nwb_table(writer, &(NwbTable){"analysis/variants", "What differs between the variants.", nullptr,
                                 recording->variants, columns, recording->swept.count + 1});
 }
 
@@ -41,6 +41,6 @@ void nwb_write_displays(NwbWriter *writer, const Recording *recording) {
       {"color", "Its colour.", writer->text, .values = texts + COLOUR * count},
       {"trace", "Its row in analysis/traces.", H5T_NATIVE_INT64, .values = traces},
       {"scale", "What its values are divided by.", H5T_NATIVE_DOUBLE, .values = scales}};
-  nwb_table(writer, &(NwbTable){"analysis/displays", "The lines of the model's own plots.", NULL,
+  nwb_table(writer, &(NwbTable){"analysis/displays", "The lines of the model's own plots.", nullptr,
                                 count, columns, G_N_ELEMENTS(columns)});
 }

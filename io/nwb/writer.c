@@ -26,7 +26,7 @@ bool nwb_open(NwbWriter *writer, GError **error) {
   writer->placed_at_once = H5Pcreate(H5P_DATASET_CREATE);
   checked(writer, H5Pset_alloc_time(writer->placed_at_once, H5D_ALLOC_TIME_EARLY));
   writer->transfer = H5Pcreate(H5P_DATASET_XFER);
-  checked(writer, H5Pset_buffer(writer->transfer, CONVERSION_BUFFER, NULL, NULL));
+  checked(writer, H5Pset_buffer(writer->transfer, CONVERSION_BUFFER, nullptr, nullptr));
   return nwb_check(writer, error);
 }
 
@@ -46,7 +46,7 @@ void nwb_close(NwbWriter *writer) {
 }
 
 static hid_t space_of(Shape shape) {
-  return H5Screate_simple(shape.rank, shape.size, NULL);
+  return H5Screate_simple(shape.rank, shape.size, nullptr);
 }
 
 void nwb_attribute(NwbWriter *writer, hid_t object, const char *name, hid_t type, Shape shape,
@@ -96,7 +96,8 @@ uint64_t nwb_offset(NwbWriter *writer, hid_t dataset) {
 }
 
 static void write_ids(NwbWriter *writer, hid_t table, size_t rows) {
-  SCOPED_HID dataset = nwb_dataset(writer, table, "id", H5T_NATIVE_INT64, SHAPE_LIST(rows), NULL);
+  SCOPED_HID dataset =
+      nwb_dataset(writer, table, "id", H5T_NATIVE_INT64, SHAPE_LIST(rows), nullptr);
   common_type(writer, dataset, "ElementIdentifiers");
   uint64_t offset = nwb_offset(writer, dataset);
   int64_t ids[IDS_PER_WRITE];
@@ -109,7 +110,7 @@ static void write_ids(NwbWriter *writer, hid_t table, size_t rows) {
 }
 
 static void write_index(NwbWriter *writer, hid_t table, size_t rows, const NwbColumn *column) {
-  g_autofree char *name = g_strconcat(column->name, "_index", NULL);
+  g_autofree char *name = g_strconcat(column->name, "_index", nullptr);
   SCOPED_HID dataset =
       nwb_dataset(writer, table, name, H5T_NATIVE_UINT64, SHAPE_LIST(rows), column->ends);
   common_type(writer, dataset, "VectorIndex");
@@ -167,7 +168,7 @@ void nwb_copy_streamed(NwbWriter *writer, const NwbWriter *longer) {
 }
 
 uint64_t nwb_series(NwbWriter *writer, const NwbSeries *series) {
-  g_autofree char *path = g_strconcat("acquisition/", series->name, NULL);
+  g_autofree char *path = g_strconcat("acquisition/", series->name, nullptr);
   const Recording *recording = series->recording;
   const double period = recording->dt * series->every, rate = 1 / period;
   const double start = period * (double)first_sample(recording->first_step, series->every);
@@ -179,7 +180,7 @@ uint64_t nwb_series(NwbWriter *writer, const NwbSeries *series) {
       nwb_dataset(writer, group, "starting_time", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &start);
   nwb_attribute(writer, time, "rate", H5T_NATIVE_DOUBLE, SHAPE_SCALAR, &rate);
   nwb_text_attribute(writer, time, "unit", "seconds");
-  SCOPED_HID data = nwb_dataset(writer, group, "data", series->type, shape, NULL);
+  SCOPED_HID data = nwb_dataset(writer, group, "data", series->type, shape, nullptr);
   nwb_text_attribute(writer, data, "unit", series->unit);
   return nwb_stream(writer, nwb_offset(writer, data), H5Dget_storage_size(data));
 }

@@ -29,7 +29,7 @@ typedef struct {
   hsize_t size[2];
 } Shape;
 
-#define SHAPE_SCALAR ((Shape){0, {0}})
+#define SHAPE_SCALAR ((Shape){0, {}})
 #define SHAPE_LIST(count) ((Shape){1, {count}})
 #define SHAPE_MATRIX(rows, columns) ((Shape){2, {rows, columns}})
 
@@ -47,7 +47,7 @@ void nwb_core_type(NwbWriter *writer, hid_t object, const char *type);
 
 hid_t nwb_group(NwbWriter *writer, hid_t parent, const char *path);
 
-/* With NULL for `values`, the caller fills in the numbers with disk_write at nwb_offset. */
+/* With nullptr for `values`, the caller fills in the numbers with disk_write at nwb_offset. */
 hid_t nwb_dataset(NwbWriter *writer, hid_t parent, const char *name, hid_t type, Shape shape,
                   const void *values);
 uint64_t nwb_offset(NwbWriter *writer, hid_t dataset);
@@ -59,12 +59,12 @@ typedef struct {
   /* Only where a row holds a list: the shape of all the lists together, and where each ends. */
   Shape shape;
   const uint64_t *ends;
-  uint64_t offset; /* set by nwb_table if `values` is NULL */
+  uint64_t offset; /* set by nwb_table if `values` is nullptr */
 } NwbColumn;
 
 typedef struct {
   const char *path, *description;
-  const char *core_type; /* NULL for a plain DynamicTable */
+  const char *core_type; /* nullptr for a plain DynamicTable */
   size_t rows;
   NwbColumn *columns;
   size_t column_count;

@@ -18,7 +18,7 @@ typedef struct {
   size_t count;
   const Csv *types;
   const CsvRow **type_of;
-  const double *group_of, *index_of; /* NULL where there are no groups */
+  const double *group_of, *index_of; /* nullptr where there are no groups */
 } Roster;
 
 /* The nodes of a population that have one template, which become a population of ours. */
@@ -78,7 +78,7 @@ bool roster_check_columns(const Roster *roster, const char *folder,
                           bool (*accepts)(const char *name, const void *user), const void *user,
                           GError **error);
 
-/* The cell of a type's row, or NULL where that is absent or says NULL. */
+/* The cell of a type's row, or nullptr where that is absent or says nullptr. */
 const char *type_text(const Roster *roster, const CsvRow *type, const char *heading);
 
 /* nodes.c */

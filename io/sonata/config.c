@@ -25,13 +25,13 @@ static bool expand(const Config *config, const char *text, unsigned depth, GStri
 }
 
 const char *config_path(Circuit *circuit, const Config *config, const char *text, GError **error) {
-  g_autoptr(GString) path = g_string_new(NULL);
-  g_autofree char *own = g_canonicalize_filename(config->path, NULL);
+  g_autoptr(GString) path = g_string_new(nullptr);
+  g_autofree char *own = g_canonicalize_filename(config->path, nullptr);
   g_autofree char *folder = g_path_get_dirname(own);
   return expand(config, text, 0, path, error)
              ? arena_own(circuit->document->arena, g_canonicalize_filename(path->str, folder),
                          g_free)
-             : NULL;
+             : nullptr;
 }
 
 const char *config_file(Circuit *circuit, const Config *config, const json_t *object,
@@ -39,19 +39,19 @@ const char *config_file(Circuit *circuit, const Config *config, const json_t *ob
   const char *text = json_text_of(object, key);
   if (!text)
     error_set(error, ERROR_MODEL, (Position){config->path, 0}, "'%s' is missing", key);
-  const char *path = text ? config_path(circuit, config, text, error) : NULL;
-  return path ? json_model_file(circuit->document, path, config->path, error) : NULL;
+  const char *path = text ? config_path(circuit, config, text, error) : nullptr;
+  return path ? json_model_file(circuit->document, path, config->path, error) : nullptr;
 }
 
 /* Published circuits name folders that their files have since left, for ones nearby. */
 static char *search_below(const char *folder, const char *name, unsigned depth) {
-  char *path = g_build_filename(folder, name, NULL);
+  char *path = g_build_filename(folder, name, nullptr);
   if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return path;
   g_clear_pointer(&path, g_free);
-  g_autoptr(GDir) listing = depth > 0 ? g_dir_open(folder, 0, NULL) : NULL;
+  g_autoptr(GDir) listing = depth > 0 ? g_dir_open(folder, 0, nullptr) : nullptr;
   for (const char *entry; listing && !path && (entry = g_dir_read_name(listing));) {
-    g_autofree char *below = g_build_filename(folder, entry, NULL);
+    g_autofree char *below = g_build_filename(folder, entry, nullptr);
     path = search_below(below, name, depth - 1);
   }
   return path;
@@ -59,10 +59,10 @@ static char *search_below(const char *folder, const char *name, unsigned depth) 
 
 static const char *find_parameters(Circuit *circuit, const char *folder, const char *name,
                                    Position at, GError **error) {
-  g_autofree char *path = g_build_filename(folder, name, NULL);
+  g_autofree char *path = g_build_filename(folder, name, nullptr);
   g_autofree char *above = g_path_get_dirname(folder);
   g_autofree char *nearby =
-      g_file_test(path, G_FILE_TEST_EXISTS) ? NULL : search_below(above, name, 2);
+      g_file_test(path, G_FILE_TEST_EXISTS) ? nullptr : search_below(above, name, 2);
   if (nearby)
     graph_notice(circuit->document->graph, at, "'%s' is not in %s, and %s is taken for it", name,
                  folder, nearby);
@@ -77,7 +77,7 @@ json_t *config_parameters(Circuit *circuit, const Roster *roster, const CsvRow *
     return parameters;
   const char *given = json_text_of(json_object_get(circuit->circuit.root, "components"), folder);
   const char *within = config_path(circuit, &circuit->circuit, given ? given : ".", error);
-  const char *path = within ? find_parameters(circuit, within, name, type->at, error) : NULL;
+  const char *path = within ? find_parameters(circuit, within, name, type->at, error) : nullptr;
   if (path && (parameters = json_read(circuit->arena, path, error)))
     g_hash_table_insert(circuit->parameter_files, (void *)type, parameters);
   return parameters;

@@ -44,7 +44,7 @@ static bool read_sign(Circuit *circuit, const Roster *roster, const CsvRow *type
     return FAIL_UNSUPPORTED(error, type->at, "the weight function '%s' is not supported", function);
   json_t *file = type_text(roster, type, "dynamics_params")
                      ? config_parameters(circuit, roster, type, "synaptic_models_dir", error)
-                     : NULL;
+                     : nullptr;
   const bool inhibits = json_number_value(json_object_get(file, "sign")) < 0 ||
                         g_strcmp0(type_text(roster, type, "receptor_type"), "inhibitory") == 0;
   *sign = inhibits ? -1 : 1;
@@ -88,19 +88,19 @@ static bool add_edge(Circuit *circuit, Edges *edges, size_t i, double sign, GErr
 
 static const double *read_end(Circuit *circuit, const Roster *roster, const char *name,
                               const Nodes **nodes, GError **error) {
-  g_autofree char *path = g_strconcat(roster->path, "/", name, NULL);
+  g_autofree char *path = g_strconcat(roster->path, "/", name, nullptr);
   const char *population = hdf5_text_at(circuit->arena, roster->file, path, "node_population");
   *nodes = nodes_named(circuit, population, (Position){roster->file, 0}, error);
-  return *nodes ? roster_dataset(circuit, roster, name, error) : NULL;
+  return *nodes ? roster_dataset(circuit, roster, name, error) : nullptr;
 }
 
-static bool is_plain(const char *column, G_GNUC_UNUSED const void *user) {
+static bool is_plain(const char *column, [[maybe_unused]] const void *user) {
   return !has_word("model_template dynamics_params weight_function receptor_type", column);
 }
 
 static bool sort_edges(Circuit *circuit, Edges *edges, GError **error) {
   const Roster *roster = edges->roster;
-  if (!roster_check_columns(roster, "", is_plain, NULL, error) ||
+  if (!roster_check_columns(roster, "", is_plain, nullptr, error) ||
       !(edges->sources = read_end(circuit, roster, "source_node_id", &edges->pre, error)) ||
       !(edges->targets = read_end(circuit, roster, "target_node_id", &edges->post, error)) ||
       !(edges->weights = roster_numbers(circuit, roster, "syn_weight", error)) ||
@@ -118,7 +118,7 @@ static bool sort_edges(Circuit *circuit, Edges *edges, GError **error) {
 }
 
 bool edges_draft(Circuit *circuit, const json_t *entry, GError **error) {
-  List rosters = {0};
+  List rosters = {};
   if (!rosters_read(circuit, entry, "edge", &rosters, error))
     return false;
   FOR_EACH (const Roster, roster, rosters) {

@@ -13,7 +13,7 @@ static bool *choose(Circuit *circuit, const json_t *input, const Nodes *nodes, G
   return chosen &&
                  node_set_choose(circuit, json_object_get(input, "node_set"), nodes, chosen, error)
              ? chosen
-             : NULL;
+             : nullptr;
 }
 
 /* Each of these is a number, or a list with one for each pulse. */
@@ -48,7 +48,7 @@ static bool draft_pulses(Circuit *circuit, const char *name, const json_t *input
             error) ||
         !draft_listing(
             document, circuit->network,
-            &(Listing){id, NULL, part->id, id, cells->len, .targets = (uint32_t *)cells->data},
+            &(Listing){id, nullptr, part->id, id, cells->len, .targets = (uint32_t *)cells->data},
             error))
       return false;
   }
@@ -100,14 +100,14 @@ static bool read_table(Circuit *circuit, const char *file, const Nodes *nodes, S
     const char *population = csv_cell(table, row, "population");
     const char *texts[] = {csv_cell(table, row, "node_ids"), csv_cell(table, row, "timestamps")};
     for (int k = 0; k < 2 && (!population || g_str_equal(population, nodes->roster.name)); k++) {
-      char *end = NULL;
+      char *end = nullptr;
       const double value = texts[k] ? g_ascii_strtod(texts[k], &end) : 0;
       if (end == texts[k] || *end)
         return FAIL_MODEL(error, row->at, "a spike needs numbers under node_ids and timestamps");
       g_array_append_val(k ? spikes.times : spikes.ids, value);
     }
   }
-  return table != NULL;
+  return table != nullptr;
 }
 
 /* Early files have one unnamed population. */
@@ -142,7 +142,7 @@ static bool gather(Circuit *circuit, const json_t *input, const Nodes *nodes, co
   for (unsigned i = 0; chosen && i < part->nodes->len; i++)
     is_wanted |= chosen[g_array_index(part->nodes, uint32_t, i)];
   if (!is_wanted)
-    return chosen != NULL;
+    return chosen != nullptr;
   const char *file = config_file(circuit, &circuit->simulation, input, "input_file", error);
   const Spikes read = {circuit_list(circuit, sizeof(double)),
                        circuit_list(circuit, sizeof(double))};

@@ -23,7 +23,7 @@ static bool narrow(Circuit *circuit, const Nodes *nodes, const char *key, const 
   const Roster *roster = &nodes->roster;
   const json_t *first = json_is_array(wanted) ? json_array_get(wanted, 0) : wanted;
   const bool is_id = g_str_equal(key, "node_id"), is_name = g_str_equal(key, "population");
-  const double *numbers = NULL;
+  const double *numbers = nullptr;
   if (json_is_object(first) || json_is_boolean(first))
     return FAIL_UNSUPPORTED(error, ((Position){circuit->simulation.path, 0}),
                             "a node set can only list values of '%s'", key);
@@ -49,14 +49,14 @@ static bool add_matching(Circuit *circuit, json_t *rules, const Nodes *nodes, bo
       return false;
   for (size_t i = 0; kept && i < nodes->roster.count; i++)
     chosen[i] |= kept[i];
-  return kept != NULL;
+  return kept != nullptr;
 }
 
 static bool add_set(Circuit *circuit, const json_t *set, const Nodes *nodes, unsigned depth,
                     bool *chosen, GError **error) {
   const Position at = {circuit->simulation.path, 0};
   const char *name = json_string_value(set);
-  const json_t *named = name ? json_object_get(circuit->node_sets, name) : NULL;
+  const json_t *named = name ? json_object_get(circuit->node_sets, name) : nullptr;
   if (!set || depth > DEEPEST_SET)
     return FAIL_MODEL(error, at, set ? "a node set holds itself" : "a node set is missing");
   if (named)
@@ -69,10 +69,10 @@ static bool add_set(Circuit *circuit, const json_t *set, const Nodes *nodes, uns
   if (json_is_array(set))
     return true;
   const bool is_all = g_strcmp0(name, "all") == 0;
-  if (!is_all && !nodes_named(circuit, name, at, NULL))
+  if (!is_all && !nodes_named(circuit, name, at, nullptr))
     return FAIL_MODEL(error, at, "there is no node set '%s'", name ? name : "");
   return (!is_all && g_strcmp0(name, nodes->roster.name) != 0) ||
-         add_matching(circuit, NULL, nodes, chosen, error);
+         add_matching(circuit, nullptr, nodes, chosen, error);
 }
 
 bool node_set_choose(Circuit *circuit, const json_t *set, const Nodes *nodes, bool *chosen,

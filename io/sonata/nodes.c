@@ -11,13 +11,13 @@ const Nodes *nodes_named(const Circuit *circuit, const char *name, Position at, 
     if (g_strcmp0(nodes->roster.name, name) == 0)
       return nodes;
   error_set(error, ERROR_MODEL, at, "there is no node population '%s'", name ? name : "");
-  return NULL;
+  return nullptr;
 }
 
 bool nodes_find(const Nodes *nodes, double id, Position at, uint32_t *place, GError **error) {
   const void *found = id >= 0 && id < UINT32_MAX
                           ? g_hash_table_lookup(nodes->by_id, GUINT_TO_POINTER((uint32_t)id))
-                          : NULL;
+                          : nullptr;
   *place = GPOINTER_TO_UINT(found) - 1;
   return found || FAIL_MODEL(error, at, "'%s' has no node %g", nodes->roster.name, id);
 }
@@ -72,7 +72,7 @@ static bool draft_part(Circuit *circuit, const Nodes *nodes, Part *part, GError 
     part->id = arena_printf(circuit->arena, "%s@%s", part->id, model ? model + 1 : "virtual");
   const char *id = arena_printf(circuit->arena, "%s.cell", part->id);
   Node *cell = draft_component(document, type, ATTRIBUTES("id", id), error);
-  const Type *declared = cell ? type_named(document, type, cell->at, error) : NULL;
+  const Type *declared = cell ? type_named(document, type, cell->at, error) : nullptr;
   g_autofree uint32_t *ids = try_alloc(part->nodes->len, sizeof *ids, "nodes", error);
   if (!declared || !ids)
     return false;
@@ -88,12 +88,12 @@ static bool draft_part(Circuit *circuit, const Nodes *nodes, Part *part, GError 
   return draft_population(document, circuit->network, part->id, id, ids, part->nodes->len, error);
 }
 
-static bool is_no_model(const char *column, G_GNUC_UNUSED const void *user) {
+static bool is_no_model(const char *column, [[maybe_unused]] const void *user) {
   return !has_word("model_template model_type model_processing", column);
 }
 
 static bool draft_nodes(Circuit *circuit, const Roster *roster, GError **error) {
-  g_autofree char *path = g_strconcat(roster->path, "/node_id", NULL);
+  g_autofree char *path = g_strconcat(roster->path, "/node_id", nullptr);
   size_t count = 0;
   g_autofree double *ids = hdf5_read_numbers(roster->file, path, &count, error);
   Nodes *nodes = ARENA_NEW(circuit->arena, Nodes, 1);
@@ -103,7 +103,7 @@ static bool draft_nodes(Circuit *circuit, const Roster *roster, GError **error) 
                    circuit_array(circuit, roster->count, sizeof(uint32_t), error)};
   list_add(circuit->arena, &circuit->populations, nodes);
   if (*error || (ids && !roster_dataset(circuit, roster, "node_id", error)) ||
-      !roster_check_columns(roster, "", is_no_model, NULL, error) ||
+      !roster_check_columns(roster, "", is_no_model, nullptr, error) ||
       !sort_nodes(circuit, nodes, ids, error))
     return false;
   FOR_EACH (Part, part, nodes->parts)
@@ -113,7 +113,7 @@ static bool draft_nodes(Circuit *circuit, const Roster *roster, GError **error) 
 }
 
 bool nodes_draft(Circuit *circuit, const json_t *entry, GError **error) {
-  List rosters = {0};
+  List rosters = {};
   if (!rosters_read(circuit, entry, "node", &rosters, error))
     return false;
   FOR_EACH (const Roster, roster, rosters)
@@ -123,9 +123,9 @@ bool nodes_draft(Circuit *circuit, const json_t *entry, GError **error) {
 }
 
 static bool has_parameter(const char *name, const void *template) {
-  g_autofree char *all = g_strconcat(" ", ((const Template *)template)->defaults, NULL);
-  g_autofree char *wanted = g_strconcat(" ", name, "=", NULL);
-  return strstr(all, wanted) != NULL;
+  g_autofree char *all = g_strconcat(" ", ((const Template *)template)->defaults, nullptr);
+  g_autofree char *wanted = g_strconcat(" ", name, "=", nullptr);
+  return strstr(all, wanted) != nullptr;
 }
 
 static bool any_has_parameter(const char *name, const void *nodes) {
@@ -142,27 +142,27 @@ static bool read_from_file(Circuit *circuit, const Nodes *nodes, uint32_t node, 
   if (!type_text(&nodes->roster, type, "dynamics_params"))
     return true;
   json_t *file = config_parameters(circuit, &nodes->roster, type, "point_neuron_models_dir", error);
-  EACH_MEMBER (key, given, is_new ? file : NULL)
+  EACH_MEMBER (key, given, is_new ? file : nullptr)
     if (!g_str_equal(key, "type") &&
         !(json_is_number(given) && has_parameter(key, nodes->part_of[node]->template)))
       return FAIL_UNSUPPORTED(error, type->at, "'%s' is not a number that %s takes", key,
                               nodes->part_of[node]->template->name);
   if (json_object_get(file, name))
     *value = json_number_value(json_object_get(file, name));
-  return file != NULL;
+  return file != nullptr;
 }
 
 /* In SI units, for the cells of a part. */
 static double *read_parameter(Circuit *circuit, const Nodes *nodes, const Part *part,
                               const Translation *translation, double usual, GError **error) {
-  g_autofree char *column = g_strconcat("dynamics_params/", translation->theirs, NULL);
+  g_autofree char *column = g_strconcat("dynamics_params/", translation->theirs, nullptr);
   const double *own = roster_numbers(circuit, &nodes->roster, column, error);
-  double *values = own ? circuit_array(circuit, part->nodes->len, sizeof *values, error) : NULL;
+  double *values = own ? circuit_array(circuit, part->nodes->len, sizeof *values, error) : nullptr;
   for (unsigned i = 0; values && i < part->nodes->len; i++) {
     const uint32_t node = g_array_index(part->nodes, uint32_t, i);
     values[i] = usual;
     if (!read_from_file(circuit, nodes, node, translation->theirs, &values[i], error))
-      return NULL;
+      return nullptr;
     values[i] = (isnan(own[node]) ? values[i] : own[node]) *
                 (translation->unit != 0 ? translation->unit : part->template->current_unit);
   }
@@ -172,7 +172,7 @@ static double *read_parameter(Circuit *circuit, const Nodes *nodes, const Part *
 static bool set(Circuit *circuit, const Part *part, const char *name, const double *values,
                 GError **error) {
   g_autofree char *path = g_strdup_printf("%s.cell/%s", part->id, name);
-  List picks = {0};
+  List picks = {};
   size_t stride = 0;
   for (unsigned i = 0; i < part->nodes->len; i++)
     stride |= values[i] != values[0];
@@ -185,12 +185,12 @@ static bool set_part(Circuit *circuit, const Nodes *nodes, const Part *part, GEr
   const json_t *start =
       json_object_get(json_object_get(circuit->simulation.root, "conditions"), "v_init");
   g_autofree char *all = g_strconcat(
-      part->template->defaults, start && part->template->current_unit > 0 ? " V_m=" : "", NULL);
+      part->template->defaults, start && part->template->current_unit > 0 ? " V_m=" : "", nullptr);
   g_auto(GStrv) words = g_strsplit_set(all, " =", -1);
-  const double *capacitances = NULL;
+  const double *capacitances = nullptr;
   for (char **word = words; *word; word += 2) {
     const Translation *translation = translation_of(word[0]);
-    const double usual = *word[1] ? g_ascii_strtod(word[1], NULL) : json_number_value(start);
+    const double usual = *word[1] ? g_ascii_strtod(word[1], nullptr) : json_number_value(start);
     double *values = read_parameter(circuit, nodes, part, translation, usual, error);
     const bool is_leak = g_str_equal(translation->ours, "gLeak");
     capacitances = g_str_equal(translation->ours, "C") ? values : capacitances;

@@ -18,7 +18,7 @@ typedef struct {
 } Part;
 
 struct Sender {
-  Part *part; /* NULL if it is left out */
+  Part *part; /* nullptr if it is left out */
   uint64_t id;
 };
 
@@ -35,7 +35,7 @@ static hid_t checked(ReportFile *file, hid_t result) {
 
 static void attribute(ReportFile *file, hid_t object, const char *name, hid_t type, hsize_t count,
                       const void *values) {
-  SCOPED_HID space = count > 1 ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
+  SCOPED_HID space = count > 1 ? H5Screate_simple(1, &count, nullptr) : H5Screate(H5S_SCALAR);
   SCOPED_HID made = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
   checked(file, H5Awrite(made, type, values));
 }
@@ -50,7 +50,7 @@ static void set_unit(ReportFile *file, hid_t dataset, const char *unit) {
 static hid_t dataset(ReportFile *file, const char *path, hid_t type, int rank,
                      const hsize_t *size) {
   const bool grows = rank == 1 && *size == 0;
-  SCOPED_HID space = H5Screate_simple(rank, size, grows ? (hsize_t[]){H5S_UNLIMITED} : NULL);
+  SCOPED_HID space = H5Screate_simple(rank, size, grows ? (hsize_t[]){H5S_UNLIMITED} : nullptr);
   SCOPED_HID links = H5Pcreate(H5P_LINK_CREATE);
   SCOPED_HID layout = H5Pcreate(H5P_DATASET_CREATE);
   H5Pset_create_intermediate_group(links, true);
@@ -64,8 +64,8 @@ static void append(ReportFile *file, hid_t data, hid_t type, hsize_t first, int 
   if (rank == 1)
     checked(file, H5Dset_extent(data, (hsize_t[]){first + *size}));
   SCOPED_HID space = H5Dget_space(data);
-  SCOPED_HID memory = H5Screate_simple(rank, size, NULL);
-  H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){first, 0}, NULL, size, NULL);
+  SCOPED_HID memory = H5Screate_simple(rank, size, nullptr);
+  H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){first, 0}, nullptr, size, nullptr);
   checked(file, H5Dwrite(data, type, memory, space, H5P_DEFAULT, values));
 }
 
@@ -86,7 +86,7 @@ static Part *part_for(ReportFile *file, const char *population) {
 static void open_spikes(ReportFile *file) {
   static const char *const orders[] = {"none", "by_id", "by_time"};
   FOR_EACH (const TrainSet, set, file->recording->train_sets) {
-    Part *part = set->is_input ? NULL : part_for(file, set->population);
+    Part *part = set->is_input ? nullptr : part_for(file, set->population);
     for (uint32_t i = 0; i < set->count; i++)
       file->senders[set->first_train + i] = (struct Sender){part, set->ids ? set->ids[i] : i};
   }
@@ -257,7 +257,7 @@ static bool write_traces(ReportFile *file, Part *part, const Chunk *chunk, GErro
   if (rows > 0)
     append(file, part->data, H5T_NATIVE_FLOAT, part->written, 2, (hsize_t[]){rows, width}, block);
   part->written += rows;
-  return block != NULL;
+  return block != nullptr;
 }
 
 bool report_write(ReportFile *file, const Chunk *chunk, GError **error) {

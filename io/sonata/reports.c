@@ -42,19 +42,19 @@ static bool is_taken(const char *path) {
 const char *reports_objection(const Recording *recording, const List *sources, const char *folder) {
   g_autofree char *target = path_resolve(folder), *here = path_resolve(".");
   g_autofree char *home = g_path_get_dirname(((const SourceFile *)sources->items[0])->path);
-  g_autofree char *inside = g_build_filename(target ? target : "/", "report", NULL);
+  g_autofree char *inside = g_build_filename(target ? target : "/", "report", nullptr);
   if (!path_is_below(inside, home) && !(here && path_is_below(inside, here)))
     return "that is outside the working directory and the model's folder";
   FOR_EACH (const Report, report, recording->reports) {
-    g_autofree char *path = g_build_filename(folder, report->file, NULL);
-    StagedFile trial = {0};
+    g_autofree char *path = g_build_filename(folder, report->file, nullptr);
+    StagedFile trial = {};
     const bool can_write =
-        staged_file_init(&trial, path, NOWHERE, NULL) && access(trial.folder, W_OK) == 0;
+        staged_file_init(&trial, path, NOWHERE, nullptr) && access(trial.folder, W_OK) == 0;
     staged_file_clear(&trial);
     if (!can_write || is_taken(path))
       return can_write ? "it has results that clsnn did not write" : "it cannot be written";
   }
-  return NULL;
+  return nullptr;
 }
 
 static bool write_chunk(Sink *sink, const Chunk *chunk, GError **error) {
@@ -81,7 +81,7 @@ static bool commit(Sink *sink, GError **error) {
 static void free_sink(Sink *sink) {
   ReportSink *reports = (ReportSink *)sink;
   FOR_EACH (ReportFile, file, reports->files) {
-    report_close(file, NULL);
+    report_close(file, nullptr);
     staged_file_clear(&file->staged);
   }
   arena_free(reports->arena);
@@ -89,7 +89,7 @@ static void free_sink(Sink *sink) {
 
 static bool open_report(ReportSink *sink, const Recording *recording, const Report *report,
                         const char *folder, GError **error) {
-  g_autofree char *path = g_build_filename(folder, report->file, NULL);
+  g_autofree char *path = g_build_filename(folder, report->file, nullptr);
   ReportFile *file = ARENA_NEW(sink->arena, ReportFile, 1);
   *file = (ReportFile){sink->arena, recording, .report = report};
   list_add(sink->arena, &sink->files, file);
@@ -106,11 +106,11 @@ static bool open_report(ReportSink *sink, const Recording *recording, const Repo
 Sink *sonata_sink_new(const Recording *recording, const char *folder, GError **error) {
   Arena *arena = arena_new();
   ReportSink *sink = ARENA_NEW(arena, ReportSink, 1);
-  *sink = (ReportSink){{write_chunk, finish, commit, free_sink}, arena, {0}};
+  *sink = (ReportSink){{write_chunk, finish, commit, free_sink}, arena, {}};
   FOR_EACH (const Report, report, recording->reports) {
     if (!open_report(sink, recording, report, folder, error)) {
       free_sink(&sink->sink);
-      return NULL;
+      return nullptr;
     }
   }
   return &sink->sink;

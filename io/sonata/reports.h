@@ -10,7 +10,7 @@ Report *report_add(Arena *arena, Recording *recording, const char *name);
 /* Adds one of all spikes, and one for each quantity that is recorded. */
 void reports_add_all(Arena *arena, Recording *recording);
 
-/* Why a model may not have its reports written to `folder`, or NULL. */
+/* Why a model may not have its reports written to `folder`, or nullptr. */
 const char *reports_objection(const Recording *recording, const List *sources, const char *folder);
 
 /* `recording` must outlive the sink. */

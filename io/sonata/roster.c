@@ -5,13 +5,13 @@
 
 const char *type_text(const Roster *roster, const CsvRow *type, const char *heading) {
   const char *text = csv_cell(roster->types, type, heading);
-  return text && *text && !has_word("NULL NONE None", text) ? text : NULL;
+  return text && *text && !has_word("NULL NONE None", text) ? text : nullptr;
 }
 
-/* NULL with no error if there is none. */
+/* nullptr with no error if there is none. */
 static const double *read_column(Circuit *circuit, const Roster *roster, const char *name,
                                  size_t *count, GError **error) {
-  g_autofree char *path = g_strconcat(roster->path, "/", name, NULL);
+  g_autofree char *path = g_strconcat(roster->path, "/", name, nullptr);
   return arena_own(circuit->arena, hdf5_read_numbers(roster->file, path, count, error), g_free);
 }
 
@@ -23,7 +23,7 @@ const double *roster_dataset(Circuit *circuit, const Roster *roster, const char 
     return values;
   error_set(error, ERROR_MODEL, (Position){roster->file, 0}, "%s needs %zu values of '%s'",
             roster->path, roster->count, name);
-  return NULL;
+  return nullptr;
 }
 
 static bool find_types(Circuit *circuit, Roster *roster, const char *heading, const double *ids,
@@ -35,7 +35,7 @@ static bool find_types(Circuit *circuit, Roster *roster, const char *heading, co
     if (!id)
       return FAIL_MODEL(error, row->at, "the table has no column '%s'", heading);
     if (!population || g_str_equal(population, roster->name))
-      g_hash_table_insert(by_id, GSIZE_TO_POINTER(g_ascii_strtoll(id, NULL, 10)), (void *)row);
+      g_hash_table_insert(by_id, GSIZE_TO_POINTER(g_ascii_strtoll(id, nullptr, 10)), (void *)row);
   }
   if (!(roster->type_of = circuit_array(circuit, roster->count, sizeof(CsvRow *), error)))
     return false;
@@ -47,9 +47,9 @@ static bool find_types(Circuit *circuit, Roster *roster, const char *heading, co
 }
 
 static bool read_roster(Circuit *circuit, Roster *roster, const char *kind, GError **error) {
-  g_autofree char *type = g_strconcat(kind, "_type_id", NULL);
-  g_autofree char *group = g_strconcat(kind, "_group_id", NULL);
-  g_autofree char *index = g_strconcat(kind, "_group_index", NULL);
+  g_autofree char *type = g_strconcat(kind, "_type_id", nullptr);
+  g_autofree char *group = g_strconcat(kind, "_group_id", nullptr);
+  g_autofree char *index = g_strconcat(kind, "_group_index", nullptr);
   const double *types = read_column(circuit, roster, type, &roster->count, error);
   size_t count = 0;
   if (!types || roster->count >= UINT32_MAX)
@@ -71,7 +71,7 @@ bool rosters_read(Circuit *circuit, const json_t *entry, const char *kind, List 
   const char *table =
       file ? config_file(circuit, config, entry, arena_printf(arena, "%s_types_file", kind), error)
            : 0;
-  const Csv *types = table ? csv_read(circuit->document->arena, table, " ", error) : NULL;
+  const Csv *types = table ? csv_read(circuit->document->arena, table, " ", error) : nullptr;
   if (!types)
     return false;
   g_auto(GStrv) names = hdf5_list(file, arena_printf(arena, "%ss", kind));
@@ -95,7 +95,7 @@ static bool read_defaults(const Roster *roster, const char *name, double *values
       continue;
     }
     const char *text = type_text(roster, type, name);
-    char *end = NULL;
+    char *end = nullptr;
     values[i] = text ? g_ascii_strtod(text, &end) : NAN;
     if (text && *end)
       return FAIL_MODEL(error, type->at, "%s is '%s', which is not a number", name, text);
@@ -105,8 +105,8 @@ static bool read_defaults(const Roster *roster, const char *name, double *values
 
 static bool read_group(Circuit *circuit, const Roster *roster, const char *group, const char *name,
                        double *values, GError **error) {
-  g_autofree char *path = g_strconcat(group, "/", name, NULL);
-  const double id = g_ascii_strtod(group, NULL);
+  g_autofree char *path = g_strconcat(group, "/", name, nullptr);
+  const double id = g_ascii_strtod(group, nullptr);
   size_t count = 0;
   const double *column = read_column(circuit, roster, path, &count, error);
   for (size_t i = 0; column && i < roster->count; i++) {
@@ -126,7 +126,7 @@ double *roster_numbers(Circuit *circuit, const Roster *roster, const char *name,
   bool ok = values && read_defaults(roster, name, values, error);
   for (char **group = members; ok && roster->group_of && *group; group++)
     ok = !g_ascii_isdigit(**group) || read_group(circuit, roster, *group, name, values, error);
-  return ok ? values : NULL;
+  return ok ? values : nullptr;
 }
 
 bool roster_check_columns(const Roster *roster, const char *folder,
@@ -134,7 +134,7 @@ bool roster_check_columns(const Roster *roster, const char *folder,
                           GError **error) {
   g_auto(GStrv) members = hdf5_list(roster->file, roster->path);
   for (char **group = members; *group; group++) {
-    g_autofree char *path = g_build_path("/", roster->path, *group, folder, NULL);
+    g_autofree char *path = g_build_path("/", roster->path, *group, folder, nullptr);
     g_auto(GStrv) names = hdf5_list(roster->file, path);
     for (char **name = names; g_ascii_isdigit(**group) && *name; name++)
       if (!accepts(*name, user))

@@ -23,7 +23,7 @@ static bool follow(Circuit *circuit, Config from, const char *key, Config *to, G
 
 /* A simulation config that names no circuit has it beside itself. */
 static bool read_configs(Circuit *circuit, Config given, GError **error) {
-  Config sets = {0};
+  Config sets = {};
   circuit->circuit = circuit->simulation = given;
   if (!follow(circuit, given, "simulation", &circuit->simulation, error))
     return false;
@@ -151,20 +151,20 @@ static bool add_outputs(Circuit *circuit, GError **error) {
         set->is_input |= part->template->weight_unit == 0 && g_str_equal(part->id, set->population);
   if (folder && !(folder = config_path(circuit, &circuit->simulation, folder, error)))
     return false;
-  const char *objection = folder ? reports_objection(recording, &graph->sources, folder) : NULL;
+  const char *objection = folder ? reports_objection(recording, &graph->sources, folder) : nullptr;
   if (objection && !recording->is_open)
     graph_notice(graph, (Position){circuit->simulation.path, 0},
                  "the reports do not go to %s, as %s", folder, objection);
-  recording->report_folder = objection ? NULL : folder;
+  recording->report_folder = objection ? nullptr : folder;
   return true;
 }
 
 bool sonata_read(Document *document, Settings *settings, json_t *root, GError **error) {
   g_autoptr(Arena) arena = arena_new();
-  Circuit circuit = {document, arena, draft_network(document, NULL, error),
+  Circuit circuit = {document, arena, draft_network(document, nullptr, error),
                      .parameter_files = arena_map(arena)};
   return circuit.network && read_configs(&circuit, (Config){document->path, root}, error) &&
-         draft_text(document, NULL, "<built-in>/SONATA", synapses, error) &&
+         draft_text(document, nullptr, "<built-in>/SONATA", synapses, error) &&
          draft_each(&circuit, "nodes", nodes_draft, error) && read_run(&circuit, settings, error) &&
          draft_each(&circuit, "edges", edges_draft, error) && inputs_draft(&circuit, error) &&
          neuroml_build(document, error) && nodes_set_parameters(&circuit, error) &&

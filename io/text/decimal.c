@@ -3,7 +3,6 @@
 #include <float.h>
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,7 +71,7 @@ static inline int put_eight_digits(char *out, uint32_t number) {
 
 /* Writes at least nine digits of a number that has `count`, padded on the right with zeros.
  * Returns how many are left without trailing zeros. */
-__attribute__((always_inline)) static inline int put_digits(char *out, uint64_t number, int count) {
+[[gnu::always_inline]] static inline int put_digits(char *out, uint64_t number, int count) {
   uint32_t head, tail = 0;
   if (count <= 9) {
     head = (uint32_t)(number * powers_of_ten[9 - count]);
@@ -98,8 +97,7 @@ static inline char *put_exponent(char *out, int exponent) {
 }
 
 /* Prints number * 10^exponent, in the layout of printf's %g. */
-__attribute__((always_inline)) static inline char *print_decimal(char *out, uint64_t number,
-                                                                 int exponent) {
+[[gnu::always_inline]] static inline char *print_decimal(char *out, uint64_t number, int exponent) {
   if (number == 0) {
     *out = '0';
     return out + 1;
@@ -123,11 +121,11 @@ __attribute__((always_inline)) static inline char *print_decimal(char *out, uint
 }
 
 /* The text has no decimal point, so the locale does not matter. */
-__attribute__((cold, noinline)) static bool reads_back(uint32_t digits, int exponent,
-                                                       float magnitude) {
+[[gnu::cold, gnu::noinline]] static bool reads_back(uint32_t digits, int exponent,
+                                                    float magnitude) {
   char text[DECIMAL_ROOM];
   g_snprintf(text, sizeof text, "%ue%d", digits, exponent);
-  return strtof(text, NULL) == magnitude;
+  return strtof(text, nullptr) == magnitude;
 }
 
 static inline double power_of_two(int exponent) {
@@ -169,7 +167,7 @@ Decimal decimal_round(double number) {
   text[1] = text[0]; /* over the point */
   char *end;
   Decimal rounded = {.digits = (uint32_t)g_ascii_strtoull(text + 1, &end, 10)};
-  rounded.exponent = (int)g_ascii_strtoll(end + 1, NULL, 10) - 8;
+  rounded.exponent = (int)g_ascii_strtoll(end + 1, nullptr, 10) - 8;
   for (; rounded.digits >= 10 && rounded.digits % 10 == 0; rounded.digits /= 10)
     rounded.exponent++;
   return rounded;
@@ -191,7 +189,7 @@ char *print_values(char *out, const double *values, size_t count) {
     if (G_UNLIKELY(magnitude > FLT_MAX))
       decimals[i] = decimal_round(magnitude);
     else if ((float)magnitude == 0)
-      decimals[i] = (Decimal){0};
+      decimals[i] = (Decimal){};
     else
       decimals[i].digits = shortest_digits((float)magnitude, &decimals[i].exponent);
   }

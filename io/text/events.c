@@ -52,7 +52,7 @@ EventWriter *event_writer_new(const Recording *recording, TextStream *streams, G
       try_alloc(recording->train_count, sizeof(uint32_t), "event files", error);
   if (!writer->selections || !writer->first_selection) {
     event_writer_free(writer);
-    return NULL;
+    return nullptr;
   }
   FOR_EACH (const TextFile, file, recording->text_files)
     if (file->layout != TEXT_TRACES)
@@ -83,7 +83,7 @@ static size_t collect_events(EventWriter *writer, const Chunk *chunk) {
 }
 
 static void sort_by_digit(const uint64_t *keys, uint64_t *sorted, size_t count, int shift) {
-  size_t starts[RADIX + 1] = {0};
+  size_t starts[RADIX + 1] = {};
   for (size_t i = 0; i < count; i++)
     starts[(keys[i] >> shift) % RADIX + 1]++;
   for (size_t digit = 1; digit < RADIX; digit++)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static GHashTable *path_table(Arena *arena) {
-  return arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+  return arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
                    (GDestroyNotify)g_hash_table_unref);
 }
 
@@ -62,7 +62,7 @@ static bool lies_below_a_file(const Permission *permission, const char *target) 
   return false;
 }
 
-/* Why the model may not write `target`, or NULL. */
+/* Why the model may not write `target`, or nullptr. */
 static const char *objection(const Permission *permission, const char *target) {
   if (!is_within(target, permission->working_folder) &&
       !is_within(target, permission->model_folder))
@@ -73,7 +73,7 @@ static const char *objection(const Permission *permission, const char *target) {
   if (g_hash_table_contains(permission->needed_folders, target) ||
       lies_below_a_file(permission, target))
     return "the run's outputs use one name for both a file and a folder";
-  return is_nwb(target) ? "text cannot take the place of an NWB or HDF5 file" : NULL;
+  return is_nwb(target) ? "text cannot take the place of an NWB or HDF5 file" : nullptr;
 }
 
 bool permission_claim(Permission *permission, const StagedFile *file, GError **error) {

@@ -5,12 +5,12 @@
 #include "lib/base/arena.h"
 
 typedef struct {
-  const char *working_folder, *model_folder; /* NULL if it is gone */
+  const char *working_folder, *model_folder; /* nullptr if it is gone */
   GHashTable *taken_files;                   /* path -> why no output can go there */
   GHashTable *needed_folders;
 } Permission;
 
-/* `sources` (SourceFile) and `other_output`, which may be NULL, are taken from the start. */
+/* `sources` (SourceFile) and `other_output`, which may be nullptr, are taken from the start. */
 Permission permission_new(Arena *arena, const List *sources, const char *other_output);
 
 /* Takes the file's target, if the model may write it. */

@@ -90,7 +90,7 @@ static bool open_streams(TextSink *text, Permission *permission, GError **error)
       return false;
   }
   text->events = event_writer_new(text->recording, text->streams, error);
-  return text->events != NULL;
+  return text->events != nullptr;
 }
 
 Sink *text_sink_new(const Recording *recording, const List *sources, const char *other_output,
@@ -104,5 +104,5 @@ Sink *text_sink_new(const Recording *recording, const List *sources, const char 
   if (open_streams(text, &permission, error))
     return &text->sink;
   text_free(&text->sink);
-  return NULL;
+  return nullptr;
 }

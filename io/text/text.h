@@ -6,6 +6,6 @@
 
 /* Paths are relative to the working directory. Fails at once if one leads outside both that and
  * the folder of the first of `sources` (SourceFile), or onto a source or `other_output`, which
- * may be NULL. `recording` must outlive the sink. */
+ * may be nullptr. `recording` must outlive the sink. */
 Sink *text_sink_new(const Recording *recording, const List *sources, const char *other_output,
                     GError **error);

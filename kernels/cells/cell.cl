@@ -21,15 +21,15 @@
               row < end; row++)
 #define TAKE(index) V(take)(self->inputs + (clock.inputs + (index) + LANE))
 #define PUBLISHED(step)                                                                            \
-  (self->reals + self->launch.published + ((step)&1) * self->launch.published_size)
+  (self->reals + self->launch.published + ((step) & 1) * self->launch.published_size)
 #define PEER(index) V(gather)(PUBLISHED(clock.step - 1), AT(uint, self->words, index))
 #define PUBLISH(index, value) AT(real, PUBLISHED(clock.step), index) = (value)
 #define TIMETABLE(index) V(gather)(self->reals + self->launch.timetable, V(convert_uint)(index))
 #define RANDOM(index, draw, round)                                                                 \
   V(random_for)(self, AT(uint, self->words, index), clock.step, draw, V(convert_uint)(round))
 #define KEY_OF(index)                                                                              \
-  V(key)                                                                                           \
-  (AT(uint, self->words, index), clock.step, 0, 0, self->launch.seed_low, self->launch.seed_high)
+  V(key)(AT(uint, self->words, index), clock.step, 0, 0, self->launch.seed_low,                    \
+         self->launch.seed_high)
 #define RECORD(column, value)                                                                      \
   if ((column) != NONE && clock.row != NONE)                                                       \
   AT(real, self->traces, clock.row + (column)) = (value)

@@ -6,7 +6,7 @@
 #ifndef NODE
 enum { ADMITTANCES, CURRENTS, LINKS };
 #define NODE(array, node)                                                                          \
-  (*(NODE_SPACE vreal *)(self->nodes + (array)*self->launch.most_nodes + (node)))
+  (*(NODE_SPACE vreal *)(self->nodes + (array) * self->launch.most_nodes + (node)))
 #if GPU
 #define ITEM ((uint)get_local_id(0))
 #define TOGETHER() barrier(LOCAL_NODES ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE)

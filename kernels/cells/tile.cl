@@ -28,7 +28,7 @@ INLINE void KIND(locate)(const Owner *self, const KIND(Tile) * tile, KIND(Cell) 
 #define STRIDE (GPU ? GROUP_SIZE / LANES : 1)
 
 /* Only the host looks at such a state, and only between batches. */
-#define IS_UNREAD(i) ((i) < 31 && (UNREAD >> (i)&1))
+#define IS_UNREAD(i) ((i) < 31 && (UNREAD >> (i) & 1))
 #define BLOCKS_AHEAD (BYTES_AHEAD / ((FIELDS + 1) * LINE_BYTES) + 1)
 #define IS_THERE (!GPU || place < tile->head.blocks)
 

@@ -3,7 +3,7 @@
 #define CONDUIT(number) ((global const Conduit *)(self->words + self->launch.conduits) + (number))
 #define REGION(type, number, which)                                                                \
   ((global type *)(self->heap.bytes +                                                              \
-                   self->heap.extents[(number)*CONDUIT_REGIONS + (which)].offset))
+                   self->heap.extents[(number) * CONDUIT_REGIONS + (which)].offset))
 
 #define FEED_KERNEL(name)                                                                          \
   kernel __attribute__((reqd_work_group_size(FEED_SIZE, 1, 1))) void FEED(name)(                   \

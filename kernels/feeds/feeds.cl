@@ -4,13 +4,12 @@
 #define POSITION (cell->block * LANES + LANE)
 #define RESULT(number, index)                                                                      \
   AT(real, self->reals + CONDUIT(number)->results,                                                 \
-     (index)*CONDUIT(number)->result_pitch + cell->block * LANES)
+     (index) * CONDUIT(number)->result_pitch + cell->block * LANES)
 #define STREAMED(number) V(streamed)(self, number, POSITION, clock.step)
 #define STENCIL(number, width, height, rows, columns, boundary)                                    \
-  V(stencil)                                                                                       \
-  (PUBLISHED(clock.step - 1) + CONDUIT(number)->reads[0],                                          \
-   self->reals + CONDUIT(number)->constants, POSITION,                                             \
-   (Grid){width, height, rows, columns, boundary})
+  V(stencil)(PUBLISHED(clock.step - 1) + CONDUIT(number)->reads[0],                                \
+             self->reals + CONDUIT(number)->constants, POSITION,                                   \
+             (Grid){width, height, rows, columns, boundary})
 #endif
 
 INLINE vwhole V(counting_from)(uint first) {

@@ -12,8 +12,8 @@ INLINE void run_tasks(Worker *self, global const real *restrict table) {
 }
 
 #if !HAS_TASKS
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-work(Shift shift HEAP_ARGUMENTS) {
+kernel
+    __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void work(Shift shift HEAP_ARGUMENTS) {
   Worker self;
   OPEN_HEAP(self.heap)
   self.shift = shift;

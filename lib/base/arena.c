@@ -59,7 +59,7 @@ void *arena_copy(Arena *arena, const void *data, size_t size) {
 }
 
 char *arena_strdup(Arena *arena, const char *text) {
-  return text ? arena_copy(arena, text, strlen(text) + 1) : NULL;
+  return text ? arena_copy(arena, text, strlen(text) + 1) : nullptr;
 }
 
 char *arena_printf(Arena *arena, const char *format, ...) {
@@ -76,7 +76,7 @@ GHashTable *arena_dictionary(Arena *arena) {
 }
 
 GHashTable *arena_map(Arena *arena) {
-  return arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+  return arena_own(arena, g_hash_table_new(nullptr, nullptr), (GDestroyNotify)g_hash_table_unref);
 }
 
 unsigned list_add(Arena *arena, List *list, const void *item) {

@@ -17,7 +17,8 @@ void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_strdup(Arena *arena, const char *text);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Has `destroy` called on `object` when the arena is freed. Returns `object`, which may be NULL. */
+/* Has `destroy` called on `object` when the arena is freed. Returns `object`, which may be nullptr.
+ */
 void *arena_own(Arena *arena, void *object, GDestroyNotify destroy);
 
 /* A hash table with string keys that lives as long as the arena. */

@@ -8,10 +8,10 @@ typedef struct {
   const char *text;
 } EmbeddedFile;
 
-/* The text of the file called `name`, or NULL. */
+/* The text of the file called `name`, or nullptr. */
 static inline const char *embedded_text(const EmbeddedFile *files, const char *name) {
   for (; files->name; files++)
     if (strcmp(files->name, name) == 0)
       return files->text;
-  return NULL;
+  return nullptr;
 }

@@ -19,7 +19,7 @@ void error_set(GError **error, ErrorCode code, Position at, const char *format, 
 }
 
 bool error_pass(GError **error, GError *failure) {
-  const bool ok = failure == NULL;
+  const bool ok = failure == nullptr;
   if (error && !*error)
     *error = failure;
   else

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* In the order of clsnn_status. */
 typedef enum {
@@ -16,19 +15,19 @@ typedef enum {
   ERROR_CANCELLED,
 } ErrorCode;
 
-/* Either part may be absent: NULL, 0. */
+/* Either part may be absent: nullptr, 0. */
 typedef struct {
   const char *file;
   int line;
 } Position;
 
-#define NOWHERE ((Position){NULL, 0})
+#define NOWHERE ((Position){nullptr, 0})
 
 /* Sets `*error` to "file:line: cause", unless it holds an earlier error. */
 void error_set(GError **error, ErrorCode code, Position at, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-/* Hands on `failure` in the same way. True if it is NULL. */
+/* Hands on `failure` in the same way. True if it is nullptr. */
 bool error_pass(GError **error, GError *failure);
 
 /* These are false, for `return FAIL(...)`. */
@@ -40,5 +39,6 @@ bool error_pass(GError **error, GError *failure);
 /* For memory that has not been touched yet. Small pages are slow to fill, and to read through. */
 void prefer_large_pages(void *start, size_t size);
 
-/* Zeroed memory for an array that grows with the model, or NULL and an error that names `what`. */
+/* Zeroed memory for an array that grows with the model, or nullptr and an error that names `what`.
+ */
 void *try_alloc(size_t count, size_t size, const char *what, GError **error);

@@ -3,10 +3,10 @@
 static const char *read_text(Arena *arena, hid_t attribute, hid_t type) {
   if (H5Tis_variable_str(type) <= 0) {
     char *text = arena_alloc(arena, H5Aget_storage_size(attribute) + 1);
-    return H5Aread(attribute, type, text) < 0 ? NULL : text;
+    return H5Aread(attribute, type, text) < 0 ? nullptr : text;
   }
-  char *stored = NULL;
-  const char *text = H5Aread(attribute, type, &stored) < 0 ? NULL : arena_strdup(arena, stored);
+  char *stored = nullptr;
+  const char *text = H5Aread(attribute, type, &stored) < 0 ? nullptr : arena_strdup(arena, stored);
   H5free_memory(stored);
   return text;
 }
@@ -17,10 +17,10 @@ const char *hdf5_text_attribute(Arena *arena, hid_t object, const char *name) {
   SCOPED_HID space = H5Aget_space(attribute);
   double number = 0;
   if (H5Sget_simple_extent_npoints(space) != 1)
-    return NULL;
+    return nullptr;
   if (H5Tget_class(type) == H5T_STRING)
     return read_text(arena, attribute, type);
-  return H5Aread(attribute, H5T_NATIVE_DOUBLE, &number) < 0 ? NULL
+  return H5Aread(attribute, H5T_NATIVE_DOUBLE, &number) < 0 ? nullptr
                                                             : arena_printf(arena, "%.0f", number);
 }
 
@@ -39,7 +39,7 @@ double *hdf5_read_numbers(const char *file, const char *path, size_t *count, GEr
   if (opened < 0)
     error_set(error, ERROR_FILE, (Position){file, 0}, "cannot be read as HDF5");
   if (space < 0)
-    return NULL;
+    return nullptr;
   *count = (size_t)H5Sget_simple_extent_npoints(space);
   double *values = try_alloc(*count, sizeof *values, path, error);
   if (values && H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0) {
@@ -49,8 +49,8 @@ double *hdf5_read_numbers(const char *file, const char *path, size_t *count, GEr
   return values;
 }
 
-static herr_t add_name(G_GNUC_UNUSED hid_t group, const char *name,
-                       G_GNUC_UNUSED const H5L_info_t *info, void *names) {
+static herr_t add_name([[maybe_unused]] hid_t group, const char *name,
+                       [[maybe_unused]] const H5L_info_t *info, void *names) {
   g_strv_builder_add(names, name);
   return 0;
 }
@@ -60,7 +60,7 @@ char **hdf5_list(const char *file, const char *path) {
   g_autoptr(GStrvBuilder) names = g_strv_builder_new();
   SCOPED_HID opened = H5Fopen(file, H5F_ACC_RDONLY, H5P_DEFAULT);
   SCOPED_HID group = H5Gopen2(opened, path, H5P_DEFAULT);
-  H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, add_name, names);
+  H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, add_name, names);
   return g_strv_builder_end(names);
 }
 
@@ -79,7 +79,7 @@ bool hdf5_shape(const char *file, const char *path, Position at, Hdf5Shape *shap
   SCOPED_HID type = H5Dget_type(dataset);
   *shape = (Hdf5Shape){.count = (size_t)H5Sget_simple_extent_npoints(space),
                        .is_bytes = H5Tget_size(type) == 1 && H5Tget_sign(type) == H5T_SGN_NONE};
-  shape->rank = H5Sget_simple_extent_dims(space, shape->size, NULL);
+  shape->rank = H5Sget_simple_extent_dims(space, shape->size, nullptr);
   return dataset >= 0;
 }
 
@@ -89,10 +89,11 @@ bool hdf5_read_rows(const char *file, const char *path, Position at, Hdf5Rows ro
   SCOPED_HID dataset = open_dataset(file, path, at, error);
   SCOPED_HID space = H5Dget_space(dataset);
   hsize_t start[H5S_MAX_RANK] = {rows.first}, size[H5S_MAX_RANK];
-  const int rank = H5Sget_simple_extent_dims(space, size, NULL);
+  const int rank = H5Sget_simple_extent_dims(space, size, nullptr);
   size[0] = rows.count;
-  SCOPED_HID memory = H5Screate_simple(rank, size, NULL);
-  return ((rank == 0 || H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL) >= 0) &&
+  SCOPED_HID memory = H5Screate_simple(rank, size, nullptr);
+  return ((rank == 0 ||
+           H5Sselect_hyperslab(space, H5S_SELECT_SET, start, nullptr, size, nullptr) >= 0) &&
           H5Dread(dataset, rows.type, memory, space, H5P_DEFAULT, values) >= 0) ||
          FAIL_AT(error, ERROR_FILE, at, "the dataset '%s' cannot be read as numbers", path);
 }

@@ -20,7 +20,7 @@ typedef struct {
 } Hdf5Reporter;
 
 static inline Hdf5Reporter hdf5_swap_reporter(Hdf5Reporter next) {
-  Hdf5Reporter previous = {0};
+  Hdf5Reporter previous = {};
   H5Eget_auto2(H5E_DEFAULT, &previous.report, &previous.data);
   H5Eset_auto2(H5E_DEFAULT, next.report, next.data);
   return previous;
@@ -33,13 +33,13 @@ static inline void hdf5_restore_reporter(const Hdf5Reporter *saved) {
 /* `HDF5_QUIET;` stops HDF5 printing errors until the scope ends. It goes before any SCOPED_HID. */
 #define HDF5_QUIET                                                                                 \
   __attribute__((cleanup(hdf5_restore_reporter), unused)) Hdf5Reporter hdf5_saved_reporter =       \
-      hdf5_swap_reporter((Hdf5Reporter){0})
+      hdf5_swap_reporter((Hdf5Reporter){})
 
-/* An attribute that is a single string or number, as text; or NULL. */
+/* An attribute that is a single string or number, as text; or nullptr. */
 const char *hdf5_text_attribute(Arena *arena, hid_t object, const char *name);
 const char *hdf5_text_at(Arena *arena, const char *file, const char *path, const char *name);
 
-/* All of a dataset, for the caller to free. NULL with no error if there is none. */
+/* All of a dataset, for the caller to free. nullptr with no error if there is none. */
 double *hdf5_read_numbers(const char *file, const char *path, size_t *count, GError **error);
 
 /* The names in a group, if there is one, for the caller to free. */

@@ -36,8 +36,8 @@ void suggest(Suggestion *suggestion, const char *candidate) {
 
 void suggest_keys(Suggestion *suggestion, GHashTable *table) {
   GHashTableIter iterator;
-  void *key = NULL;
+  void *key = nullptr;
   g_hash_table_iter_init(&iterator, table);
-  while (g_hash_table_iter_next(&iterator, &key, NULL))
+  while (g_hash_table_iter_next(&iterator, &key, nullptr))
     suggest(suggestion, key);
 }

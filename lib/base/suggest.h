@@ -6,7 +6,7 @@
 /* Start with `{.wanted = name}`. */
 typedef struct {
   const char *wanted;
-  const char *best; /* NULL while nothing is near */
+  const char *best; /* nullptr while nothing is near */
   unsigned distance;
   char hint[128]; /* "; did you mean 'x'?", or empty */
 } Suggestion;

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define NO_NODE 0xFFFFFFFFU
+constexpr unsigned NO_NODE = 0xFFFFFFFFU;
 
 typedef struct Group Group;
 

@@ -7,7 +7,7 @@
 
 Pick pick_in(const Graph *graph, const Pick *pick, uint32_t variant) {
   Group *group = group_in(graph, pick->group, variant);
-  return group->successor ? (Pick){group->successor, pick->variable, NULL}
+  return group->successor ? (Pick){group->successor, pick->variable, nullptr}
                           : (Pick){group, pick->variable, pick->elements};
 }
 
@@ -25,11 +25,11 @@ static Changes *changes_of(Graph *graph, Group *group) {
 double *graph_own_array(Graph *graph, Group *group, unsigned variable, GError **error) {
   Changes *changes = changes_of(graph, group);
   const bool is_state = mechanism_variable(group->mechanism, variable)->role == ROLE_STATE;
-  if (is_state ? changes->starts[variable] != NULL : changes->is_loose[variable])
+  if (is_state ? changes->starts[variable] != nullptr : changes->is_loose[variable])
     return is_state ? changes->starts[variable] : (double *)group->arrays[variable];
   double *values = graph_array(graph, group->count, sizeof *values, "values", error);
   if (!values)
-    return NULL;
+    return nullptr;
   for (uint32_t i = 0; i < group->count; i++)
     values[i] = is_state ? NAN : group_parameter(group, variable, i);
   changes->is_loose[variable] = true;
@@ -53,7 +53,7 @@ bool graph_change(Graph *graph, const Pick *pick, Values values, GError **error)
   double *array = graph_own_array(graph, group, pick->variable, error);
   for (uint32_t i = 0; array && i < count; i++)
     array[pick_element(pick, i)] = values.items[i * values.stride];
-  return array != NULL;
+  return array != nullptr;
 }
 
 void graph_loosen(Graph *graph, Group *group, unsigned variable) {
@@ -68,11 +68,11 @@ bool graph_reweigh(Graph *graph, Projection *projection, Values weights, GError 
   if (projection->rule) {
     Rule *rule = arena_copy(graph->arena, projection->rule, sizeof *rule);
     rule->weight = distribution_fixed(*weights.items);
-    rule->weights = (RuleArray){0};
+    rule->weights = (RuleArray){};
     projection->rule = rule;
     return true;
   }
-  projection->listed_rule = NULL;
+  projection->listed_rule = nullptr;
   /* A rule's list was drawn for this projection alone. */
   double *array = target->is_pooled ? (double *)projection->weights
                                     : graph_own_array(graph, target, variable, error);
@@ -80,7 +80,7 @@ bool graph_reweigh(Graph *graph, Projection *projection, Values weights, GError 
     array[i] = weights.items[i * weights.stride];
   if (projection->weights)
     projection->weights = array;
-  return array != NULL;
+  return array != nullptr;
 }
 
 static int compare_times(const void *a, const void *b) {

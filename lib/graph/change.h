@@ -7,7 +7,7 @@
 typedef struct {
   Group *group;
   unsigned variable;
-  GArray *elements; /* uint32_t, all different; NULL for all */
+  GArray *elements; /* uint32_t, all different; nullptr for all */
 } Pick;
 
 static inline uint32_t pick_count(const Pick *pick) {

@@ -7,7 +7,7 @@ static const struct {
   const char *name;
   Dimension dimension;
 } named_units[] = {
-    {"dimensionless", {{0}}},     {"seconds", {{0, 0, 1}}},           {"hertz", {{0, 0, -1}}},
+    {"dimensionless", {{}}},      {"seconds", {{0, 0, 1}}},           {"hertz", {{0, 0, -1}}},
     {"meters", {{0, 1}}},         {"amperes", {{0, 0, 0, 1}}},        {"coulombs", {{0, 0, 1, 1}}},
     {"volts", {{1, 2, -3, -1}}},  {"ohms", {{1, 2, -3, -2}}},         {"siemens", {{-1, -2, 3, 2}}},
     {"farads", {{-1, -2, 4, 2}}}, {"kelvin", {{0, 0, 0, 0, 1}}},      {"A/m^2", {{0, -2, 0, 1}}},
@@ -29,7 +29,7 @@ char *dimension_unit(Dimension dimension) {
   for (size_t i = 0; i < G_N_ELEMENTS(named_units); i++)
     if (dimension_equal(dimension, named_units[i].dimension))
       return g_strdup(named_units[i].name);
-  GString *unit = g_string_new(NULL);
+  GString *unit = g_string_new(nullptr);
   for (int i = 0; i < BASE_DIMENSIONS; i++) {
     if (dimension.power[i] != 0)
       g_string_append_printf(unit, "%s%s", unit->len ? " " : "", symbols[i]);

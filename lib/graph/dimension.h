@@ -1,7 +1,6 @@
 /* Physical dimensions, as powers of the SI base units. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { MASS, LENGTH, TIME, CURRENT, TEMPERATURE, AMOUNT, LUMINOSITY, BASE_DIMENSIONS };
@@ -10,7 +9,7 @@ typedef struct {
   int8_t power[BASE_DIMENSIONS];
 } Dimension;
 
-#define DIMENSIONLESS ((Dimension){{0}})
+#define DIMENSIONLESS ((Dimension){{}})
 #define DIMENSION_TIME ((Dimension){{[TIME] = 1}})
 #define DIMENSION_LENGTH ((Dimension){{[LENGTH] = 1}})
 #define DIMENSION_VOLTAGE ((Dimension){{[MASS] = 1, [LENGTH] = 2, [TIME] = -3, [CURRENT] = -1}})

@@ -1,8 +1,6 @@
 /* Distributions of parameters, weights and delays. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum {
   DISTRIBUTION_FIXED,       /* at `centre` */
   DISTRIBUTION_UNIFORM,     /* between the bounds */
@@ -24,7 +22,7 @@ Distribution distribution_fixed(double value);
 double distribution_quantile(const Distribution *distribution, double u);
 
 /* Draws leave out this share at each end, which bounds them. */
-#define RAREST_SHARE 0x1p-33
+constexpr double RAREST_SHARE = 0x1p-33;
 
 static inline double least_drawn(const Distribution *distribution) {
   return distribution_quantile(distribution, RAREST_SHARE);

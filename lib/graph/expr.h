@@ -3,7 +3,6 @@
 
 #include "lib/base/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -79,7 +78,7 @@ struct Expr {
   Op op;
   unsigned index;
   double value;
-  const Expr *operand[3]; /* NULL where unused */
+  const Expr *operand[3]; /* nullptr where unused */
   Level level;
   unsigned scope;       /* the innermost loop whose variables it reads; 0 for none */
   unsigned id;          /* counts up from 0 within the pool; operands come first */

@@ -26,7 +26,7 @@ typedef struct {
 
 /* The rows of a dataset. Each number in it stands for `offset` + `scale` times as much. */
 typedef struct {
-  const char *path, *dataset; /* NULL for one row of zeros */
+  const char *path, *dataset; /* nullptr for one row of zeros */
   double offset, scale;
   uint32_t rows;
   bool is_shared; /* bits that are the same for all cells */
@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
   const Group *synapse; /* has no elements; it links to variables of the source and the target */
   uint32_t source_block, target_block;
-  const Rewiring *rewiring; /* may be NULL */
+  const Rewiring *rewiring; /* may be nullptr */
   /* Unless all pairs are connected: by target block, where its source blocks begin in `partners`.
    */
   const uint32_t *starts, *partners;

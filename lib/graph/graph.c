@@ -11,7 +11,7 @@ Graph *graph_new(void) {
       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(double)), (GDestroyNotify)g_array_unref);
   graph->mechanisms_by_signature = arena_own(
       arena,
-      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr),
       (GDestroyNotify)g_hash_table_unref);
   return graph;
 }
@@ -36,7 +36,7 @@ Group *graph_add_group(Graph *graph, Group group, GError **error) {
   if (group.count >= UINT32_MAX - graph->element_count) {
     error_set(error, ERROR_UNSUPPORTED, group.at, "the model has over %u cells and listed synapses",
               UINT32_MAX - 1);
-    return NULL;
+    return nullptr;
   }
   Group *added = arena_copy(graph->arena, &group, sizeof group);
   added->id = list_add(graph->arena, &graph->groups, added);
@@ -72,7 +72,7 @@ void graph_notice(Graph *graph, Position at, const char *format, ...) {
   FOR_EACH (const char, notice, graph->notices)
     if (g_str_has_suffix(notice, cause))
       return;
-  g_autoptr(GError) placed = NULL;
+  g_autoptr(GError) placed = nullptr;
   error_set(&placed, ERROR_MODEL, at, "%s", cause);
   if (graph->notices.count < MOST_NOTICES)
     list_add(graph->arena, &graph->notices, arena_strdup(graph->arena, placed->message));

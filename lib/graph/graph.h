@@ -34,13 +34,14 @@ struct Group {
 
   /* By variable. */
   const char *const *labels;
-  const double *values;  /* parameters */
-  const double **arrays; /* a value for each element in place of the above; entries may be NULL */
+  const double *values; /* parameters */
+  const double *
+      *arrays; /* a value for each element in place of the above; entries may be nullptr */
   const unsigned *links; /* which variable of the host or the peer it is */
-  Changes *changes;      /* NULL until any is set from outside */
+  Changes *changes;      /* nullptr until any is set from outside */
 
   /* Populations. */
-  const uint32_t *ids; /* the index by which the model knows each cell; NULL for 0, 1, 2, ... */
+  const uint32_t *ids; /* the index by which the model knows each cell; nullptr for 0, 1, 2, ... */
 
   uint32_t cluster_size; /* the neighbouring cells that OP_CLUSTER_SUM and OP_CLUSTER_MAX go over */
 
@@ -97,11 +98,11 @@ struct Projection {
   unsigned source_port, target_port;
   uint32_t count;
   const uint32_t *sources;
-  const uint32_t *targets; /* NULL where connection i ends on element i */
-  const double *delays;    /* NULL for none */
+  const uint32_t *targets; /* nullptr where connection i ends on element i */
+  const double *delays;    /* nullptr for none */
   const Rule *rule;        /* in place of all the lists; the target is then pooled */
   const double *weights;   /* of a pooled target's connections, once they are listed */
-  const char *name;        /* may be NULL, or shared */
+  const char *name;        /* may be nullptr, or shared */
   const Rule *listed_rule; /* that the lists were drawn from, until their weights are set */
 };
 

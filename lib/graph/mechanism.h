@@ -81,7 +81,7 @@ static inline const Variable *mechanism_variable(const Mechanism *mechanism, uns
   return mechanism->variables.items[index];
 }
 
-#define NO_VARIABLE 0xFFFFFFFFU
+constexpr unsigned NO_VARIABLE = 0xFFFFFFFFU;
 
 /* Its ROLE_WEIGHT variable, or NO_VARIABLE. */
 unsigned mechanism_weight(const Mechanism *mechanism);

@@ -28,10 +28,8 @@ static double log_gamma(double x) {
   return lgamma_r(x, &sign);
 }
 
-#define UNARY(name)                                                                                \
-  { #name, name, NULL }
-#define BINARY(name)                                                                               \
-  { #name, NULL, name }
+#define UNARY(name) {#name, name, nullptr}
+#define BINARY(name) {#name, nullptr, name}
 static const struct {
   const char *name;
   double (*unary)(double);
@@ -42,7 +40,7 @@ static const struct {
              UNARY(log2),       UNARY(logb),   UNARY(rint),       UNARY(round),
              UNARY(trunc),      BINARY(atan2), BINARY(copysign),  BINARY(fdim),
              BINARY(fmax),      BINARY(fmin),  BINARY(fmod),      BINARY(hypot),
-             BINARY(nextafter), BINARY(pow),   BINARY(remainder), {"lgamma", log_gamma, NULL}};
+             BINARY(nextafter), BINARY(pow),   BINARY(remainder), {"lgamma", log_gamma, nullptr}};
 
 const char *primitive_name(unsigned primitive) {
   return primitive < FIRST_MATHS ? own_names[primitive] : maths[primitive - FIRST_MATHS].name;
@@ -107,7 +105,7 @@ const Expr *expr_fold(ExprPool *pool, Expr shape, bool single_precision) {
   const Expr *const *x = shape.operand;
   if (shape.op == OP_SELECT && x[0]->op == OP_TRUTH)
     return x[0]->value != 0 ? x[1] : x[2];
-  double operand[3] = {0};
+  double operand[3] = {};
   for (int i = 0; i < 3 && x[i]; i++) {
     if (x[i]->level != LEVEL_LITERAL)
       return expr_intern(pool, shape);

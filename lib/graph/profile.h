@@ -6,9 +6,9 @@
 
 #include <stdint.h>
 
-#define NANOMETRES_IN_A_METRE 1e9
+constexpr double NANOMETRES_IN_A_METRE = 1e9;
 /* Squared distances fit 63 bits. */
-#define FARTHEST_COORDINATE 5e8
+constexpr double FARTHEST_COORDINATE = 5e8;
 
 typedef struct {
   int64_t xyz[3];

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   const char *population; /* its id; with the port's path too, unless that is the main port */
   uint32_t first_train, count;
-  const uint32_t *ids; /* the index by which the model knows each cell; NULL for 0, 1, 2, ... */
+  const uint32_t *ids; /* the index by which the model knows each cell; nullptr for 0, 1, 2, ... */
   const Group *group;
   uint32_t first_element;
   unsigned port;
@@ -60,7 +60,7 @@ typedef struct {
   bool has_spikes;
 } Report;
 
-/* A line of one of the model's own plots. Its texts may be NULL. */
+/* A line of one of the model's own plots. Its texts may be nullptr. */
 typedef struct {
   const char *display, *title, *label, *colour;
   uint32_t trace;
@@ -84,7 +84,7 @@ typedef struct {
   List text_files;           /* TextFile */
   List lines;                /* PlotLine */
   List reports;              /* Report */
-  const char *report_folder; /* NULL unless the model names one that it may write to */
+  const char *report_folder; /* nullptr unless the model names one that it may write to */
   List weight_sets;          /* WeightSet */
   List matrices;             /* Feed: those whose synapses are written out at the end */
   List shapes;               /* Cable: those whose compartments are written out */
@@ -93,7 +93,7 @@ typedef struct {
   /* Variants are copies of the model that run side by side. Each has all the traces, trains and
    * weight sets in turn. */
   uint32_t variants;
-  const uint64_t *seeds; /* by variant; NULL for a model that has none */
+  const uint64_t *seeds; /* by variant; nullptr for a model that has none */
   List swept;            /* Swept */
   uint32_t first_step;   /* that of the checkpoint which the run took up, or 0 */
   bool is_continued;     /* a later run may go on from a checkpoint, beyond `steps` */

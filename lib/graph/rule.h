@@ -16,7 +16,7 @@ typedef enum {
 
 /* Weights or delays in place of a distribution. */
 typedef struct {
-  const double *values; /* NULL if there are none */
+  const double *values; /* nullptr if there are none */
   size_t count;
   bool is_matrix; /* by source and target; else one for each connection, in that order */
 } RuleArray;

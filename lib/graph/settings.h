@@ -3,7 +3,6 @@
 
 #include "lib/base/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum { METHOD_UNSET, METHOD_AUTO, METHOD_EULER, METHOD_EXACT } Method;
@@ -22,7 +21,7 @@ static inline Method method_named(const char *name) {
 
 typedef struct {
   const char *duration, *dt, *record_interval,
-      *weight_interval; /* times with their units, or NULL */
+      *weight_interval; /* times with their units, or nullptr */
   bool has_seed;
   uint64_t seed;
   Method method;

@@ -21,7 +21,7 @@ static bool copy_groups(Graph *graph, uint32_t variant, GError **error) {
       return false;
     memcpy(group->arrays, original->arrays, group->mechanism->variables.count * sizeof(double *));
     group->variant = variant;
-    group->changes = NULL;
+    group->changes = nullptr;
   }
   for (unsigned i = 0; i < graph->groups_each; i++) {
     Group *group = group_in(graph, graph->groups.items[i], variant);
@@ -36,7 +36,7 @@ static void copy_cables(Graph *graph, uint32_t variant) {
     Cable *cable = add_copy(graph, &graph->cables, i, sizeof *cable);
     const List originals = cable->groups;
     cable->population = group_in(graph, cable->population, variant);
-    cable->groups = (List){0};
+    cable->groups = (List){};
     FOR_EACH (const Group, original, originals) {
       list_add(graph->arena, &cable->groups, group_in(graph, original, variant));
       group_in(graph, original, variant)->cable = cable;

@@ -8,5 +8,5 @@ bool graph_replicate(Graph *graph, uint32_t variants, const uint64_t *seeds, GEr
 
 /* The copy that a variant has of one of the first variant's groups. */
 static inline Group *group_in(const Graph *graph, const Group *group, uint32_t variant) {
-  return group ? graph->groups.items[group->id + variant * graph->groups_each] : NULL;
+  return group ? graph->groups.items[group->id + variant * graph->groups_each] : nullptr;
 }

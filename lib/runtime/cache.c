@@ -16,34 +16,34 @@ static void digest(const void *data, size_t size, guint8 result[DIGEST_SIZE]) {
 }
 
 static char *path_for(const Device *device, const char *options, const char *source) {
-  g_autofree char *key = g_strjoin("\n", device->name, device->driver, options, source, NULL);
+  g_autofree char *key = g_strjoin("\n", device->name, device->driver, options, source, nullptr);
   g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
-  return g_build_filename(g_get_user_cache_dir(), "clsnn", name, NULL);
+  return g_build_filename(g_get_user_cache_dir(), "clsnn", name, nullptr);
 }
 
 static cl_program load(cl_context context, const Device *device, const char *options,
                        const char *path) {
-  g_autofree char *file = NULL;
+  g_autofree char *file = nullptr;
   size_t size = 0;
   guint8 expected[DIGEST_SIZE];
-  if (!g_file_get_contents(path, &file, &size, NULL) || size <= DIGEST_SIZE)
-    return NULL;
+  if (!g_file_get_contents(path, &file, &size, nullptr) || size <= DIGEST_SIZE)
+    return nullptr;
   const unsigned char *binary = (const unsigned char *)file + DIGEST_SIZE;
   size -= DIGEST_SIZE;
   digest(binary, size, expected);
   if (memcmp(file, expected, DIGEST_SIZE) != 0)
-    return NULL;
+    return nullptr;
   cl_program program = clCreateProgramWithBinary(context, 1, &device->id, &size, &binary, 0, 0);
-  if (program && clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS)
+  if (program && clBuildProgram(program, 1, &device->id, options, nullptr, nullptr) != CL_SUCCESS)
     g_clear_pointer(&program, clReleaseProgram);
   return program;
 }
 
 static bool fail_build(cl_program program, const Device *device, GError **error) {
   size_t size = 0;
-  clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
   g_autofree char *log = g_malloc0(size + 1);
-  clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+  clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, nullptr);
   return FAIL(error, ERROR_DEVICE, "%s cannot build the kernel:\n%.2000s", device->driver, log);
 }
 
@@ -56,10 +56,10 @@ bool cache_build(cl_context context, const Device *device, const char *source, b
   if ((built->program = load(context, device, options, path)))
     return true;
   cl_int status = CL_SUCCESS;
-  built->program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+  built->program = clCreateProgramWithSource(context, 1, &source, nullptr, &status);
   if (!opencl_ok(status, "reading the kernel", error))
     return false;
-  if (clBuildProgram(built->program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS)
+  if (clBuildProgram(built->program, 1, &device->id, options, nullptr, nullptr) != CL_SUCCESS)
     return fail_build(built->program, device, error);
   built->unsaved = g_steal_pointer(&path);
   return true;
@@ -68,16 +68,17 @@ bool cache_build(cl_context context, const Device *device, const char *source, b
 void cache_save(Built *built) {
   g_autofree char *path = g_steal_pointer(&built->unsaved);
   size_t size = 0;
-  if (!path || clGetProgramInfo(built->program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL))
+  if (!path ||
+      clGetProgramInfo(built->program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr))
     return;
   g_autofree guint8 *file = g_malloc(DIGEST_SIZE + size);
   guint8 *binary = file + DIGEST_SIZE;
-  if (clGetProgramInfo(built->program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+  if (clGetProgramInfo(built->program, CL_PROGRAM_BINARIES, sizeof binary, &binary, nullptr))
     return;
   digest(binary, size, file);
   g_autofree char *folder = g_path_get_dirname(path);
   g_mkdir_with_parents(folder, 0700);
   g_file_set_contents_full(path, (const char *)file, (gssize)(DIGEST_SIZE + size),
                            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
-                           NULL);
+                           nullptr);
 }

@@ -24,14 +24,14 @@ bool opencl_ok(cl_int status, const char *doing, GError **error) {
 
 static const char *text_of(Arena *arena, cl_device_id device, cl_device_info what) {
   char text[1024] = "";
-  clGetDeviceInfo(device, what, sizeof text - 1, text, NULL);
+  clGetDeviceInfo(device, what, sizeof text - 1, text, nullptr);
   return arena_strdup(arena, g_strstrip(text));
 }
 
 #define NUMBER_OF(name, Type)                                                                      \
   static Type name(cl_device_id device, cl_device_info what) {                                     \
     Type value = 0;                                                                                \
-    clGetDeviceInfo(device, what, sizeof value, &value, NULL);                                     \
+    clGetDeviceInfo(device, what, sizeof value, &value, nullptr);                                  \
     return value;                                                                                  \
   }
 NUMBER_OF(uint_of, cl_uint)
@@ -40,10 +40,10 @@ NUMBER_OF(size_of, size_t)
 
 static bool has_extension(cl_device_id device, const char *name) {
   size_t size = 0;
-  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, nullptr, &size);
   g_autofree char *names = g_malloc0(size + 1);
-  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, NULL);
-  return strstr(names, name) != NULL;
+  clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, names, nullptr);
+  return strstr(names, name) != nullptr;
 }
 
 static unsigned width_of(cl_device_id device, cl_device_info what) {
@@ -53,7 +53,7 @@ static unsigned width_of(cl_device_id device, cl_device_info what) {
 
 static Device describe(Arena *arena, cl_platform_id platform, cl_device_id id) {
   char platform_name[256] = "";
-  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, nullptr);
   const cl_device_type type = ulong_of(id, CL_DEVICE_TYPE);
   Device device = {
       platform,
@@ -114,7 +114,7 @@ bool device_matches(const Device *device, const char *wanted) {
   g_autofree char *word = g_ascii_strdown(wanted, -1), *name = g_ascii_strdown(device->name, -1);
   if (g_str_equal(word, "cpu") || g_str_equal(word, "gpu"))
     return device->is_gpu == g_str_equal(word, "gpu");
-  return strstr(name, word) != NULL;
+  return strstr(name, word) != nullptr;
 }
 
 void device_mask(Device *device, Tuning tuning) {
@@ -138,7 +138,7 @@ cl_int device_open(const Device *device, cl_context *context, cl_command_queue *
   const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                               (cl_context_properties)device->platform, 0};
   cl_int status = CL_SUCCESS;
-  *context = clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
+  *context = clCreateContext(properties, 1, &device->id, nullptr, nullptr, &status);
   if (status == CL_SUCCESS)
     *queue = clCreateCommandQueue(*context, device->id, CL_QUEUE_PROFILING_ENABLE, &status);
   return status;
@@ -149,13 +149,13 @@ cl_int device_allocate(const Device *device, cl_context context, cl_command_queu
                        size_t size, cl_mem *buffer) {
   enum { LARGE_BUFFER = 4 << 20 };
   cl_int status = CL_SUCCESS;
-  *buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &status);
+  *buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, size, nullptr, &status);
   if (status != CL_SUCCESS || device->is_gpu || size < LARGE_BUFFER)
     return status;
   void *memory = clEnqueueMapBuffer(queue, *buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
-                                    size, 0, NULL, NULL, &status);
+                                    size, 0, nullptr, nullptr, &status);
   prefer_large_pages(memory, size);
-  return status ? status : clEnqueueUnmapMemObject(queue, *buffer, memory, 0, NULL, NULL);
+  return status ? status : clEnqueueUnmapMemObject(queue, *buffer, memory, 0, nullptr, nullptr);
 }
 
 /* NVIDIA's driver cannot fill beyond 4 GiB, so the zeros are copied there. */
@@ -163,10 +163,10 @@ cl_int opencl_clear(cl_command_queue queue, cl_mem buffer, size_t size) {
   enum { LARGEST_FILL = 1 << 30 };
   const cl_uint zero = 0;
   cl_int status = clEnqueueFillBuffer(queue, buffer, &zero, sizeof zero, 0, MIN(size, LARGEST_FILL),
-                                      0, NULL, NULL);
+                                      0, nullptr, nullptr);
   for (size_t done = LARGEST_FILL; status == CL_SUCCESS && done < size; done += LARGEST_FILL)
     status = clEnqueueCopyBuffer(queue, buffer, buffer, 0, done, MIN(size - done, LARGEST_FILL), 0,
-                                 NULL, NULL);
+                                 nullptr, nullptr);
   return status;
 }
 
@@ -175,7 +175,7 @@ cl_int opencl_move(cl_command_queue queue, cl_mem buffer, size_t offset, Content
   if (contents.size == 0)
     return CL_SUCCESS;
   return to_device ? clEnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, contents.size,
-                                          contents.data, 0, NULL, NULL)
+                                          contents.data, 0, nullptr, nullptr)
                    : clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, contents.size,
-                                         contents.data, 0, NULL, NULL);
+                                         contents.data, 0, nullptr, nullptr);
 }

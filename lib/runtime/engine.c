@@ -98,7 +98,7 @@ static bool set_arguments(Engine *engine, GError **error) {
   cl_int status = set_argument(engine, ARGUMENT_STATUS, sizeof(cl_mem), &engine->status) |
                   set_argument(engine, ARGUMENT_FAULTS, sizeof(cl_mem), &engine->faults) |
                   set_argument(engine, ARGUMENT_LOCAL,
-                               MAX(engine->program->local_bytes, SMALLEST_BUFFER), NULL);
+                               MAX(engine->program->local_bytes, SMALLEST_BUFFER), nullptr);
   for (cl_uint i = 0; i < engine->program->buffer_count; i++) {
     status |= clSetKernelArg(engine->kernel, i, sizeof(cl_mem), &engine->buffers[i]);
     if (engine->weigh)
@@ -113,12 +113,12 @@ bool engine_load(Engine *engine, uint32_t steps, unsigned kept, GError **error) 
   const size_t row_size = launch->trace_width * program_real_size(program);
   const size_t rows = MAX(TRACE_BYTES / MAX(row_size, 1), 8);
   engine->trace_rows = row_size ? (uint32_t)MIN(rows, steps / launch->interval + 1) : NONE;
-  const Contents log = {NULL, (size_t)launch->owners * launch->log_size * sizeof(Event)};
-  const Contents traces = {NULL, row_size * engine->trace_rows};
+  const Contents log = {nullptr, (size_t)launch->owners * launch->log_size * sizeof(Event)};
+  const Contents traces = {nullptr, row_size * engine->trace_rows};
   enum { OWN_BUFFERS = 6 };
   Request requests[OWN_BUFFERS + MOST_BUFFERS] = {
-      {&engine->status, {NULL, status_size(engine)}, true},
-      {&engine->faults, {NULL, work_items(engine) * sizeof(Fault)}, true},
+      {&engine->status, {nullptr, status_size(engine)}, true},
+      {&engine->faults, {nullptr, work_items(engine) * sizeof(Fault)}, true},
       {&engine->logs[0], log, false},
       {&engine->logs[1], log, false},
       {&engine->traces[0], traces, false},
@@ -146,7 +146,7 @@ bool engine_fetch(Engine *engine, unsigned buffer, GError **error) {
 bool engine_send(Engine *engine, unsigned buffer, Contents contents, GError **error) {
   cl_mem *on_device = &engine->buffers[buffer];
   size_t size = 0;
-  clGetMemObjectInfo(*on_device, CL_MEM_SIZE, sizeof size, &size, NULL);
+  clGetMemObjectInfo(*on_device, CL_MEM_SIZE, sizeof size, &size, nullptr);
   if (contents.size <= size)
     return opencl_ok(opencl_move(engine->queue, *on_device, 0, contents, true), "setting the state",
                      error);
@@ -208,8 +208,9 @@ static void forget_marks(Engine *engine) {
 gint64 engine_busy_time(const Engine *engine) {
   cl_ulong begun = 0, ended = 0;
   clGetEventProfilingInfo(engine->marks[0], CL_PROFILING_COMMAND_QUEUED, sizeof begun, &begun,
-                          NULL);
-  clGetEventProfilingInfo(engine->marks[1], CL_PROFILING_COMMAND_END, sizeof ended, &ended, NULL);
+                          nullptr);
+  clGetEventProfilingInfo(engine->marks[1], CL_PROFILING_COMMAND_END, sizeof ended, &ended,
+                          nullptr);
   return begun > 0 && ended > begun ? (gint64)(ended - begun) / 1000 : G_MAXINT32;
 }
 
@@ -231,7 +232,7 @@ void engine_close(Engine *engine) {
   g_clear_pointer(&engine->read_queue, clReleaseCommandQueue);
   g_clear_pointer(&engine->context, clReleaseContext);
   g_free(engine->alarms);
-  *engine = (Engine){0};
+  *engine = (Engine){};
 }
 
 uint32_t engine_step(const Engine *engine) {
@@ -252,7 +253,7 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
   launch.epochs = schedule == SCHEDULE_PLAIN ? 1 : NONE;
   if (schedule == SCHEDULE_RESIDENT && !program->is_impatient)
     launch.patience = engine->device->is_gpu ? GPU_PATIENCE : CPU_PATIENCE;
-  const TaskProgram *tasks = engine->heap ? &engine->heap->tasks : NULL;
+  const TaskProgram *tasks = engine->heap ? &engine->heap->tasks : nullptr;
   if (tasks && tasks->stages && schedule == SCHEDULE_SERIAL)
     launch.tasks = tasks->stages[MIN(tasks->step_stages, tasks->stage_count)];
   engine->alarms->is_full = 0;
@@ -269,7 +270,7 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
   forget_marks(engine);
   cl_int status =
       clEnqueueWriteBuffer(engine->queue, engine->status, CL_FALSE, 0, status_size(engine),
-                           engine->alarms, 0, NULL, &engine->marks[0]) |
+                           engine->alarms, 0, nullptr, &engine->marks[0]) |
       set_argument(engine, ARGUMENT_LOGS, sizeof(cl_mem), &engine->logs[side]) |
       set_argument(engine, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
       set_argument(engine, ARGUMENT_LAUNCH, sizeof launch, &launch);
@@ -281,27 +282,27 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
       return false;
     status = has_stages ? heap_begin_step(engine->heap, step + i + 1) : CL_SUCCESS;
     if (!program->is_idle)
-      status |= clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, NULL, &all, &group, 0,
-                                       NULL, i + 1 == launches ? &engine->marks[1] : NULL);
+      status |= clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, nullptr, &all, &group, 0,
+                                       nullptr, i + 1 == launches ? &engine->marks[1] : nullptr);
   }
   return opencl_ok(status ? status : clFlush(engine->queue), "launching the kernel", error);
 }
 
 bool engine_wait(Engine *engine, GError **error) {
   return opencl_ok(clEnqueueReadBuffer(engine->queue, engine->status, CL_TRUE, 0,
-                                       status_size(engine), engine->alarms, 0, NULL, NULL),
+                                       status_size(engine), engine->alarms, 0, nullptr, nullptr),
                    "running the kernel", error);
 }
 
 static bool move_logs(Engine *engine, int side, uint32_t length, Event *events, bool waits,
                       GError **error) {
   const Launch *launch = &engine->program->launch;
-  const size_t origin[3] = {0}, region[3] = {length * sizeof(Event), launch->owners, 1};
+  const size_t origin[3] = {}, region[3] = {length * sizeof(Event), launch->owners, 1};
   return length == 0 ||
          opencl_ok(clEnqueueReadBufferRect(waits ? engine->read_queue : engine->queue,
                                            engine->logs[side], waits, origin, origin, region,
                                            launch->log_size * sizeof(Event), 0, 0, 0, events, 0,
-                                           NULL, NULL),
+                                           nullptr, nullptr),
                    "reading spikes", error);
 }
 
@@ -317,7 +318,7 @@ bool engine_read_traces(Engine *engine, int side, uint32_t rows, void *values, G
   const size_t size =
       (size_t)rows * engine->program->launch.trace_width * program_real_size(engine->program);
   return size == 0 || opencl_ok(clEnqueueReadBuffer(engine->read_queue, engine->traces[side],
-                                                    CL_TRUE, 0, size, values, 0, NULL, NULL),
+                                                    CL_TRUE, 0, size, values, 0, nullptr, nullptr),
                                 "reading traces", error);
 }
 
@@ -333,11 +334,12 @@ bool engine_read_weights(Engine *engine, uint32_t step, void *values, GError **e
   launch.until = step;
   cl_int status = clSetKernelArg(engine->weigh, program->buffer_count, sizeof launch, &launch);
   if (status == CL_SUCCESS)
-    status =
-        clEnqueueNDRangeKernel(engine->queue, engine->weigh, 1, NULL, &all, &group, 0, NULL, NULL);
+    status = clEnqueueNDRangeKernel(engine->queue, engine->weigh, 1, nullptr, &all, &group, 0,
+                                    nullptr, nullptr);
   if (status == CL_SUCCESS)
-    status = clEnqueueReadBuffer(engine->queue, engine->buffers[BUFFER_REALS], CL_TRUE,
-                                 launch.weighed * size, launch.taps * size, values, 0, NULL, NULL);
+    status =
+        clEnqueueReadBuffer(engine->queue, engine->buffers[BUFFER_REALS], CL_TRUE,
+                            launch.weighed * size, launch.taps * size, values, 0, nullptr, nullptr);
   return opencl_ok(status, "reading weights", error);
 }
 

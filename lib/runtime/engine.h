@@ -9,7 +9,7 @@ enum { SIDES = 2 };
 typedef struct {
   const Device *device;
   Program *program;
-  Heap *heap; /* NULL unless the program has one */
+  Heap *heap; /* nullptr unless the program has one */
   Feeder feeder;
   cl_context context;
   cl_command_queue queue, read_queue;

@@ -61,8 +61,8 @@ static bool run_kernel(const Feeder *feeder, unsigned number, int which, uint32_
   Launch launch = feeder->program->launch;
   launch.until = step;
   return !kernel || opencl_ok(clSetKernelArg(kernel, ARGUMENT_LAUNCH, sizeof launch, &launch) |
-                                  clEnqueueNDRangeKernel(feeder->heap->queue, kernel, 1, NULL, &all,
-                                                         &group, 0, NULL, NULL),
+                                  clEnqueueNDRangeKernel(feeder->heap->queue, kernel, 1, nullptr,
+                                                         &all, &group, 0, nullptr, nullptr),
                               "launching the kernel", error);
 }
 

@@ -15,7 +15,7 @@ static void unload(Heap *heap) {
   g_clear_pointer(&heap->table, clReleaseMemObject);
   g_clear_pointer(&heap->built.program, clReleaseProgram);
   g_clear_pointer(&heap->built.unsaved, g_free);
-  heap->tasks = (TaskProgram){0};
+  heap->tasks = (TaskProgram){};
 }
 
 void heap_close(Heap *heap) {
@@ -47,7 +47,7 @@ static cl_int replace(const Heap *heap, cl_mem *buffer, Contents contents) {
 static cl_int grow(Heap *heap) {
   const uint64_t roomy = MIN(heap->capacity / 2 * 3, heap->target.largest_buffer);
   const uint64_t capacity = MAX(heap->used, roomy / ALIGNMENT * ALIGNMENT);
-  cl_mem larger = NULL;
+  cl_mem larger = nullptr;
   cl_int status = device_allocate(heap->device, heap->context, heap->queue, capacity, &larger);
   if (status == CL_SUCCESS)
     status = opencl_clear(heap->queue, larger, capacity);
@@ -119,8 +119,9 @@ cl_int heap_run(Heap *heap, unsigned stage, uint32_t step, uint32_t tick) {
       target->is_gpu ? group * GPU_GROUPS_PER_UNIT * target->compute_units : sum_copies(target);
   const cl_int status = clSetKernelArg(heap->kernel, ARGUMENT_SHIFT, sizeof *shift, shift) |
                         heap_pass(heap, heap->kernel, ARGUMENT_HEAP);
-  return status ? status
-                : clEnqueueNDRangeKernel(heap->queue, heap->kernel, 1, NULL, &all, &group, 0, 0, 0);
+  return status
+             ? status
+             : clEnqueueNDRangeKernel(heap->queue, heap->kernel, 1, nullptr, &all, &group, 0, 0, 0);
 }
 
 cl_int heap_begin_step(Heap *heap, uint32_t step) {

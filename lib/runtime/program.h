@@ -4,7 +4,6 @@
 #include "lib/base/arena.h"
 #include "lib/base/error.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include <sys/types.h>
@@ -38,7 +37,7 @@ typedef struct {
   unsigned own_units;      /* of a CPU: those that other ranks leave it */
   size_t local_bytes;
   uint64_t memory, largest_buffer;
-  const char *fence; /* orders memory between running work-groups; NULL where none is known */
+  const char *fence; /* orders memory between running work-groups; nullptr where none is known */
   Tuning tuning;
 } Target;
 
@@ -58,7 +57,7 @@ enum {
 };
 
 typedef struct {
-  void *data; /* NULL for zeros */
+  void *data; /* nullptr for zeros */
   size_t size;
 } Contents;
 
@@ -89,7 +88,7 @@ typedef struct {
   bool has_kernel[SUPPLY_KERNELS];
   bool has_reel;
   uint32_t bit_rows;          /* in a row of the reel; 0 if that has reals */
-  const char *path, *dataset; /* NULL for zeros */
+  const char *path, *dataset; /* nullptr for zeros */
   double offset, scale;
   Exchange exchange;
 } Supply;

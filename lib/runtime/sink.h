@@ -18,7 +18,7 @@ typedef struct {
   const Spike *spikes;
   size_t spike_count;
   uint32_t step;         /* the last */
-  const double *weights; /* after it, of all plastic sets in turn; NULL unless they are due */
+  const double *weights; /* after it, of all plastic sets in turn; nullptr unless they are due */
   bool is_last;
 } Chunk;
 

@@ -22,7 +22,7 @@ typedef struct {
   Engine *engine;
   Stepping *stepping;
   Ranks *ranks;
-  Relay *relay;     /* NULL unless the program relays */
+  Relay *relay;     /* nullptr unless the program relays */
   uint32_t *logged; /* by owner, on the side that is being read */
   uint32_t longest_log, usual_log;
   Scratch events, spikes, raw, values, weights;
@@ -277,7 +277,7 @@ static bool hand_on(const Stepper *stepper, Chunk given, GError **error) {
   Stepping *stepping = stepper->stepping;
   Chunk *chunk = &given;
   chunk->is_last = stepping->has_stopped || chunk->step == stepping->last_step;
-  chunk->weights = stepper->has_weights ? stepper->weights.data : NULL;
+  chunk->weights = stepper->has_weights ? stepper->weights.data : nullptr;
   for (size_t i = 0; i < chunk->rows * stepping->trace_count; i++) {
     if (!isfinite(chunk->values[i])) {
       stepping->broken_trace = i % stepping->trace_count;
@@ -330,7 +330,7 @@ static bool run(Stepper *stepper, GError **error) {
 
 bool stepper_run(Engine *engine, Stepping *stepping, GError **error) {
   const Program *program = engine->program;
-  Stepper stepper = {engine, stepping, stepping->ranks ? stepping->ranks : &(Ranks){0},
+  Stepper stepper = {engine, stepping, stepping->ranks ? stepping->ranks : &(Ranks){},
                      .logged = g_new0(uint32_t, program->launch.owners)};
   const Chunk start = {.rows = 1, .values = program->first_row};
   const bool ok = (!program->relays || (stepper.relay = relay_new(engine, stepper.ranks, error))) &&

@@ -18,7 +18,7 @@ typedef struct {
   bool is_stopping; /* `consume` may set it, to end with the batch that is under way */
   bool has_stopped; /* that has ended it */
 
-  Ranks *ranks;   /* may be NULL. All get the spikes, and the first the traces and weights */
+  Ranks *ranks;   /* may be nullptr. All get the spikes, and the first the traces and weights */
   bool gives_all; /* every rank gets those too */
 
   gint64 relay_time; /* microseconds in exchanges between epochs, with the wait for slower ranks */

@@ -16,18 +16,16 @@ typedef struct {
   const void *value;
 } Argument;
 
-#define ARGUMENT(value)                                                                            \
-  { sizeof(value), &(value) }
-#define BUFFER(value)                                                                              \
-  { sizeof(cl_mem), &(value) }
+#define ARGUMENT(value) {sizeof(value), &(value)}
+#define BUFFER(value) {sizeof(cl_mem), &(value)}
 
 static void launch(Wiring *wiring, cl_kernel kernel, const Argument *arguments, cl_uint count) {
   const size_t group = SWEEP_GROUP_SIZE;
   for (cl_uint i = 0; i < count && wiring->status == CL_SUCCESS; i++)
     wiring->status = clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value);
   if (wiring->status == CL_SUCCESS)
-    wiring->status = clEnqueueNDRangeKernel(wiring->engine->queue, kernel, 1, NULL, &wiring->items,
-                                            &group, 0, NULL, NULL);
+    wiring->status = clEnqueueNDRangeKernel(wiring->engine->queue, kernel, 1, nullptr,
+                                            &wiring->items, &group, 0, nullptr, nullptr);
 }
 
 static void send_totals(Wiring *wiring, bool as_zeros) {
@@ -36,7 +34,7 @@ static void send_totals(Wiring *wiring, bool as_zeros) {
     memset(wiring->totals, 0, bytes);
   if (wiring->status == CL_SUCCESS)
     wiring->status = clEnqueueWriteBuffer(wiring->engine->queue, wiring->totals_buffer, CL_TRUE, 0,
-                                          bytes, wiring->totals, 0, NULL, NULL);
+                                          bytes, wiring->totals, 0, nullptr, nullptr);
 }
 
 /* Gets the totals, replaces each by the sum of those before it, and returns the sum of all. */
@@ -45,7 +43,7 @@ static uint64_t add_up_totals(Wiring *wiring) {
   if (wiring->status == CL_SUCCESS)
     wiring->status =
         clEnqueueReadBuffer(wiring->engine->queue, wiring->totals_buffer, CL_TRUE, 0,
-                            wiring->items * sizeof(cl_ulong), wiring->totals, 0, NULL, NULL);
+                            wiring->items * sizeof(cl_ulong), wiring->totals, 0, nullptr, nullptr);
   for (size_t i = 0; i < wiring->items; i++) {
     sum += wiring->totals[i];
     wiring->totals[i] = sum - wiring->totals[i];
@@ -58,7 +56,7 @@ static void run_jobs(Wiring *wiring, const Job *first, const Job *end, cl_uint f
   const cl_mem *buffers = wiring->engine->buffers;
   const Bundle *bundle = &program->bundles[first->bundle];
   cl_mem store =
-      bundle->form == BUNDLE_REGENERATED ? NULL : buffers[BUFFER_FIRST_STORE + first->bundle];
+      bundle->form == BUNDLE_REGENERATED ? nullptr : buffers[BUFFER_FIRST_STORE + first->bundle];
   for (const Job *job = first; job < end; job++) {
     const Argument arguments[] = {BUFFER(buffers[BUFFER_TABLES]),
                                   BUFFER(buffers[BUFFER_WORDS]),
@@ -122,7 +120,7 @@ bool wiring_run(Engine *engine, uint64_t *count, GError **error) {
     wiring.add_up = clCreateKernel(engine->built.program, "add_up", &wiring.status);
   if (wiring.status == CL_SUCCESS)
     wiring.totals_buffer = clCreateBuffer(engine->context, CL_MEM_READ_WRITE,
-                                          wiring.items * sizeof(cl_ulong), NULL, &wiring.status);
+                                          wiring.items * sizeof(cl_ulong), nullptr, &wiring.status);
   const bool ok = build(&wiring, count, error);
   g_clear_pointer(&wiring.wire, clReleaseKernel);
   g_clear_pointer(&wiring.add_up, clReleaseKernel);

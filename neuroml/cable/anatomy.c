@@ -23,7 +23,7 @@ typedef struct {
 } Builder;
 
 static bool has_gradient(const Component *component) {
-  bool has = component_child(component, "variableParameter") != NULL;
+  bool has = component_child(component, "variableParameter") != nullptr;
   FOR_EACH (const ChildComponent, child, component->children)
     has = has || has_gradient(child->component);
   return has;
@@ -39,7 +39,7 @@ bool anatomy_is_needed(const Document *document, const Component *component) {
     uint32_t divisions = 0;
     segments += type_is(child->component->type, "segment");
     if (document->method != METHOD_EULER &&
-        (!group_divisions(child->component, &divisions, NULL) || divisions > 1))
+        (!group_divisions(child->component, &divisions, nullptr) || divisions > 1))
       return true;
   }
   return segments != 1 || has_gradient(component);
@@ -50,7 +50,7 @@ bool anatomy_choose(const Anatomy *anatomy, const char *group, Position at, bool
   GHashTable *members = morphology_group(anatomy->sections.morphology, group, at, error);
   for (uint32_t i = 0; members && i < anatomy->sections.count; i++)
     chosen[i] = g_hash_table_contains(members, anatomy->sections.pieces[i].segment);
-  return members != NULL;
+  return members != nullptr;
 }
 
 static bool cover_segment(const Sections *sections, const Component *component, bool *covers,
@@ -71,7 +71,7 @@ static bool add_placement(Builder *builder, const Component *component, GError *
   const Component *variation = component_child(component, "variableParameter");
   const char *group = component_get(variation ? variation : component, "segmentGroup");
   Placement *placement = ARENA_NEW(arena, Placement, 1);
-  *placement = (Placement){component, component, ARENA_NEW(arena, bool, sections->count), NULL};
+  *placement = (Placement){component, component, ARENA_NEW(arena, bool, sections->count), nullptr};
   list_add(arena, &builder->placements, placement);
   g_hash_table_insert(builder->by_component, (void *)component, placement);
   if (type_is(component->type, "species"))
@@ -134,7 +134,7 @@ static const Placement *last_of(const Builder *builder, const char *type, uint32
     if (placement->covers[compartment] && type_is(placement->component->type, type))
       return placement;
   }
-  return NULL;
+  return nullptr;
 }
 
 static bool join_compartments(const Builder *builder, GError **error) {
@@ -166,7 +166,7 @@ static const Component *restricted(const Builder *builder, const Component *whol
                                    uint32_t compartment, const Placement *capacitance) {
   Arena *arena = builder->document->arena;
   Component *copy = arena_copy(arena, whole, sizeof *whole);
-  copy->children = (List){0};
+  copy->children = (List){};
   if (whole == builder->anatomy->sections.morphology->component)
     return copy;
   FOR_EACH (const ChildComponent, child, whole->children) {
@@ -189,7 +189,7 @@ static Membrane *membrane_new(const Builder *builder, uint32_t compartment,
       prototype_new(document, restricted(builder, builder->cell, compartment, capacitance),
                     (Setting){builder->outer, .cell_species = &builder->anatomy->species}, error);
   if (!prototype)
-    return NULL;
+    return nullptr;
   const Membrane membrane = {prototype,
                              arena_own(document->arena, g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                                        (GDestroyNotify)g_array_unref),
@@ -205,12 +205,12 @@ static bool sort_compartment(const Builder *builder, GHashTable *numbers, uint32
     return FAIL_MODEL(error, builder->cell->node->at,
                       "segment %u of the cell has no <specificCapacitance>",
                       anatomy->sections.compartments[compartment].segment);
-  g_autoptr(GString) key = g_string_new(NULL);
+  g_autoptr(GString) key = g_string_new(nullptr);
   FOR_EACH (const Placement, placement, builder->placements)
     if (is_in_membrane(placement, compartment, capacitance))
       g_string_append_printf(key, "%u ", placement_index);
-  void *number = NULL;
-  if (!g_hash_table_lookup_extended(numbers, key->str, NULL, &number)) {
+  void *number = nullptr;
+  if (!g_hash_table_lookup_extended(numbers, key->str, nullptr, &number)) {
     const Membrane *membrane = membrane_new(builder, compartment, capacitance, error);
     if (!membrane)
       return false;
@@ -225,13 +225,13 @@ static bool sort_compartment(const Builder *builder, GHashTable *numbers, uint32
   return true;
 }
 
-/* The gradient that gives a variable its values, or NULL. */
+/* The gradient that gives a variable its values, or nullptr. */
 static const Gradient *gradient_for(const Builder *builder, const VariableSource *source) {
   FOR_EACH (const Placement, placement, builder->placements)
     if (placement->gradient && source->owner->component == placement->uniform &&
         source->quantity == placement->gradient->parameter)
       return placement->gradient;
-  return NULL;
+  return nullptr;
 }
 
 static bool fill_values(const Builder *builder, Membrane *membrane, GError **error) {
@@ -256,7 +256,7 @@ static bool fill_values(const Builder *builder, Membrane *membrane, GError **err
 
 static bool find_membranes(const Builder *builder, GError **error) {
   Anatomy *anatomy = builder->anatomy;
-  g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
   anatomy->places =
       arena_alloc(builder->document->arena, anatomy->sections.count * sizeof *anatomy->places);
   for (uint32_t i = 0; i < anatomy->sections.count; i++)
@@ -275,10 +275,10 @@ Anatomy *anatomy_new(Document *document, const Component *cell, const Instance *
   Morphology *morphology = morphology_read(document, biophysics_morphology(cell), error);
   if (!morphology || !sections_cut(&anatomy->sections, morphology, error) ||
       !find_placements(&builder, cell, error))
-    return NULL;
+    return nullptr;
   replace_repeated_channels(&builder);
   if (!join_compartments(&builder, error) || !find_membranes(&builder, error))
-    return NULL;
+    return nullptr;
   anatomy->soma = sections_locate(&anatomy->sections, morphology_segment(morphology, 0), 0.5);
   return anatomy;
 }

@@ -18,7 +18,7 @@ typedef struct {
   List membranes; /* Membrane */
   struct {
     uint32_t membrane, index;
-  } * places;    /* by compartment */
+  } *places;     /* by compartment */
   uint32_t soma; /* the compartment in the middle of segment 0 */
 } Anatomy;
 

@@ -19,7 +19,7 @@ static const Mechanism *detector_mechanism(Graph *graph, const Prototype *protot
       pool, OP_AND, expr_binary(pool, OP_LESS, expr_leaf(pool, OP_VARIABLE, IS_SPIKING), one),
       expr_binary(pool, OP_LESS, threshold, voltage));
   List *flows = &statement_add(arena, &mechanism.step,
-                               (Statement){STATEMENT_INTEGRATE, SCHEME_CABLE, .value = NULL})
+                               (Statement){STATEMENT_INTEGRATE, SCHEME_CABLE, .value = nullptr})
                      ->body;
   statement_add(arena, flows, (Statement){STATEMENT_FLOW, .target = VOLTAGE, .value = zero});
   List *rising =
@@ -81,7 +81,7 @@ static Population *add_part(Document *document, const Detailed *detailed,
                        .per_cell = per_cell};
   const Population part = {graph_add_group(document->graph, shape, error), prototype,
                            detailed->whole->holder, .detailed = (Detailed *)detailed};
-  return part.group ? arena_copy(document->arena, &part, sizeof part) : NULL;
+  return part.group ? arena_copy(document->arena, &part, sizeof part) : nullptr;
 }
 
 Population *detailed_detector(Document *document, Detailed *detailed, uint32_t compartment,
@@ -108,7 +108,7 @@ static bool add_membrane(Document *document, Detailed *detailed, const Membrane 
     const double *own = membrane->values[variable];
     double *values =
         own ? graph_array(document->graph, group->count, sizeof *values, "compartments", error)
-            : NULL;
+            : nullptr;
     if (own && !values)
       return false;
     for (uint32_t i = 0; own && i < group->count; i++)
@@ -124,7 +124,7 @@ Population *detailed_new(Document *document, Instance *holder, const Anatomy *an
   Population *whole = population_new(document, holder,
                                      membrane_at(anatomy, anatomy->soma)->prototype, count, error);
   if (!whole)
-    return NULL;
+    return nullptr;
   Detailed *detailed = ARENA_NEW(arena, Detailed, 1);
   *detailed = (Detailed){anatomy, arena_copy(arena, &anatomy->tree, sizeof(Cable)), whole,
                          .detectors = arena_map(arena)};
@@ -134,7 +134,7 @@ Population *detailed_new(Document *document, Instance *holder, const Anatomy *an
   become_detector(document, detailed, whole, anatomy->soma);
   FOR_EACH (const Membrane, membrane, anatomy->membranes)
     if (!add_membrane(document, detailed, membrane, error))
-      return NULL;
+      return nullptr;
   return whole;
 }
 
@@ -150,7 +150,7 @@ bool detailed_locate(const Detailed *detailed, uint32_t segment, double fraction
   const Segment *found = morphology_segment(sections->morphology, segment);
   if (found)
     *compartment = sections_locate(sections, found, fraction);
-  return found != NULL;
+  return found != nullptr;
 }
 
 const Sites *detailed_sites(Arena *arena, const Detailed *detailed, const bool *chosen,
@@ -171,5 +171,5 @@ const Sites *detailed_sites(Arena *arena, const Detailed *detailed, const bool *
     own += (chosen[i] && is_own) * cable->compartments[i].area;
   }
   sites.share = own / total;
-  return own > 0 ? arena_copy(arena, &sites, sizeof sites) : NULL;
+  return own > 0 ? arena_copy(arena, &sites, sizeof sites) : nullptr;
 }

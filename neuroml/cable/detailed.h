@@ -38,6 +38,6 @@ static inline uint32_t detailed_compartment(const Population *population, uint32
 }
 
 /* Where connections onto the `chosen` compartments end within a membrane. Each compartment gets its
- * share by area. NULL if the membrane has none of them. */
+ * share by area. nullptr if the membrane has none of them. */
 const Sites *detailed_sites(Arena *arena, const Detailed *detailed, const bool *chosen,
                             unsigned membrane);

@@ -13,7 +13,7 @@ static bool make_uniform(Document *document, const Component *density, Gradient 
                                          {"channelDensityNonUniformGHK", "channelDensityGHK"}};
   const Node *variation = component_child(density, "variableParameter")->node;
   const char *name = node_require(variation, "parameter", error);
-  const Type *type = NULL;
+  const Type *type = nullptr;
   for (size_t i = 0; name && i < G_N_ELEMENTS(twins); i++)
     if (g_str_equal(density->type->name, twins[i][0]) &&
         !(type = type_named(document, twins[i][1], variation->at, error)))
@@ -23,7 +23,7 @@ static bool make_uniform(Document *document, const Component *density, Gradient 
     return FAIL_UNSUPPORTED(error, variation->at, "<%s> cannot vary '%s'", density->node->tag,
                             name ? name : "");
   const Component *uniform = component_as(document, density, type, gradient->parameter, error);
-  return (gradient->uniform = uniform) != NULL;
+  return (gradient->uniform = uniform) != nullptr;
 }
 
 static const Component *find_parameter(const Morphology *morphology, const char *id,
@@ -37,12 +37,12 @@ static const Component *find_parameter(const Morphology *morphology, const char 
       }
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 static bool read_bound(const Document *document, const Component *details, const char *name,
                        double *value, GError **error) {
-  const char *text = details ? node_require(details->node, name, error) : NULL;
+  const char *text = details ? node_require(details->node, name, error) : nullptr;
   return !details || (text && quantity_parse(document, text, MEASURE(DIMENSIONLESS), name,
                                              details->node->at, value, error));
 }
@@ -72,23 +72,23 @@ static bool read_scale(const Document *document, const Sections *sections,
 
 Gradient *gradient_read(Document *document, const Sections *sections, const Component *density,
                         GError **error) {
-  const Component *variation = component_child(density, "variableParameter"), *group = NULL;
+  const Component *variation = component_child(density, "variableParameter"), *group = nullptr;
   const Component *value = component_child(variation, "inhomogeneousValue");
   const Component *parameter =
       value ? find_parameter(sections->morphology, component_get(value, "inhomogeneousParameter"),
                              &group)
-            : NULL;
+            : nullptr;
   if (!parameter) {
     error_set(error, ERROR_MODEL, variation->node->at,
               "<variableParameter> needs an <inhomogeneousValue> that names an "
               "<inhomogeneousParameter> of the cell");
-    return NULL;
+    return nullptr;
   }
   const char *metric = component_get(parameter, "metric");
   if (g_strcmp0(metric, "Path Length from root") != 0) {
     error_set(error, ERROR_UNSUPPORTED, parameter->node->at,
               "the metric must be 'Path Length from root'");
-    return NULL;
+    return nullptr;
   }
   Gradient *gradient = ARENA_NEW(document->arena, Gradient, 1);
   *gradient = (Gradient){.node = value->node,
@@ -98,7 +98,7 @@ Gradient *gradient_read(Document *document, const Sections *sections, const Comp
   const bool ok = gradient->formula && gradient->variable && members &&
                   read_scale(document, sections, parameter, members, gradient, error) &&
                   make_uniform(document, density, gradient, error);
-  return ok ? gradient : NULL;
+  return ok ? gradient : nullptr;
 }
 
 bool gradient_value(const Document *document, const Gradient *gradient, const Piece *piece,

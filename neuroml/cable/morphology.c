@@ -40,7 +40,7 @@ const Segment *morphology_segment_of(const Morphology *morphology, const Compone
   const char *text = node_require(node, "segment", error);
   uint32_t id = 0;
   if (!text || !count_parse(text, "the segment", node->at, &id, error))
-    return NULL;
+    return nullptr;
   const Segment *segment = g_hash_table_lookup(morphology->by_id, GUINT_TO_POINTER(id));
   if (!segment)
     error_set(error, ERROR_MODEL, node->at, "there is no segment %u", id);
@@ -113,24 +113,24 @@ Morphology *morphology_read(Document *document, const Component *component, GErr
   Morphology *morphology = ARENA_NEW(arena, Morphology, 1);
   *morphology = (Morphology){arena, component, .by_id = arena_map(arena), arena_dictionary(arena),
                              arena_map(arena)};
-  List listed = {0};
+  List listed = {};
   FOR_EACH (const ChildComponent, child, component->children) {
     const Component *part = child->component;
     if (type_is(part->type, "segment") && !add_segment(morphology, part, &listed, error))
-      return NULL;
+      return nullptr;
     if (!type_is(part->type, "segmentGroup"))
       continue;
     if (!node_require(part->node, "id", error) ||
         !(g_hash_table_insert(morphology->by_name, (void *)part->id, (void *)part) ||
           FAIL_MODEL(error, part->node->at, "there is a second segment group '%s'", part->id)))
-      return NULL;
+      return nullptr;
     list_add(arena, &morphology->groups, part);
   }
-  return read_segments(document, morphology, &listed, error) ? morphology : NULL;
+  return read_segments(document, morphology, &listed, error) ? morphology : nullptr;
 }
 
 static void add_subtree(const Morphology *morphology, const Segment *top, GHashTable *members) {
-  g_autoptr(GHashTable) below = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) below = g_hash_table_new(nullptr, nullptr);
   FOR_EACH (Segment, segment, morphology->segments) {
     if (segment == top || g_hash_table_contains(below, segment->parent)) {
       g_hash_table_add(below, segment);
@@ -146,7 +146,7 @@ static bool add_stretch(const Morphology *morphology, const Component *stretch, 
   const Component *from = component_child(stretch, "from"), *to = component_child(stretch, "to");
   const Segment *first =
       from ? morphology_segment_of(morphology, from, error) : morphology->segments.items[0];
-  const Segment *last = first && to ? morphology_segment_of(morphology, to, error) : NULL;
+  const Segment *last = first && to ? morphology_segment_of(morphology, to, error) : nullptr;
   if (first && !to)
     add_subtree(morphology, first, members);
   if (!last)
@@ -172,12 +172,13 @@ static bool add_entry(Morphology *morphology, const Component *entry, GHashTable
   if (!type_is(entry->type, "include"))
     return true;
   const char *name = node_require(entry->node, "segmentGroup", error);
-  GHashTable *included = name ? morphology_group(morphology, name, entry->node->at, error) : NULL;
+  GHashTable *included =
+      name ? morphology_group(morphology, name, entry->node->at, error) : nullptr;
   if (!included)
     return false;
   GHashTableIter iterator;
   g_hash_table_iter_init(&iterator, included);
-  for (void *segment; g_hash_table_iter_next(&iterator, &segment, NULL);)
+  for (void *segment; g_hash_table_iter_next(&iterator, &segment, nullptr);)
     g_hash_table_add(members, segment);
   return true;
 }
@@ -189,21 +190,21 @@ static GHashTable *resolve_group(Morphology *morphology, const Component *group,
   else
     FOR_EACH (const ChildComponent, child, group->children)
       if (!add_entry(morphology, child->component, members, error))
-        return NULL;
+        return nullptr;
   return members;
 }
 
 GHashTable *morphology_group(Morphology *morphology, const char *name, Position at,
                              GError **error) {
   const bool is_all = g_str_equal(name, "all");
-  const Component *group = is_all ? NULL : g_hash_table_lookup(morphology->by_name, name);
-  void *members = NULL;
+  const Component *group = is_all ? nullptr : g_hash_table_lookup(morphology->by_name, name);
+  void *members = nullptr;
   if (!group && !is_all) {
     Suggestion near = {.wanted = name};
     suggest_keys(&near, morphology->by_name);
     error_set(error, ERROR_MODEL, at, "the cell has no segment group '%s'%s", name, near.hint);
-  } else if (!g_hash_table_lookup_extended(morphology->members, group, NULL, &members)) {
-    g_hash_table_insert(morphology->members, (void *)group, NULL);
+  } else if (!g_hash_table_lookup_extended(morphology->members, group, nullptr, &members)) {
+    g_hash_table_insert(morphology->members, (void *)group, nullptr);
     g_hash_table_insert(morphology->members, (void *)group,
                         members = resolve_group(morphology, group, error));
   } else if (!members)

@@ -31,7 +31,7 @@ typedef struct {
 
 Morphology *morphology_read(Document *document, const Component *component, GError **error);
 
-/* NULL if there is none. The id 0, which is the default everywhere, stands for the root if no
+/* nullptr if there is none. The id 0, which is the default everywhere, stands for the root if no
  * segment has it. */
 const Segment *morphology_segment(const Morphology *morphology, uint32_t id);
 

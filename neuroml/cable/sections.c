@@ -15,7 +15,7 @@ static bool claim_members(Sections *sections, const Component *group, uint32_t d
       arena_copy(morphology->arena, &(Section){.divisions = divisions}, sizeof *section);
   GHashTableIter iterator;
   g_hash_table_iter_init(&iterator, members);
-  for (const Segment *segment; g_hash_table_iter_next(&iterator, (void **)&segment, NULL);) {
+  for (const Segment *segment; g_hash_table_iter_next(&iterator, (void **)&segment, nullptr);) {
     if (sections->section_of[segment->index])
       return FAIL_MODEL(error, group->node->at, "the unbranched cable '%s' overlaps another",
                         group->id);

@@ -19,7 +19,7 @@ static bool resolve(Document *document, const Wiring *wiring, Row *row, bool is_
   const Position at = {table->at.file, row->line};
   const Population *population = site->population;
   RowEnd *end = is_post ? &row->post : &row->pre;
-  Detailed *detailed = population ? population->detailed : NULL;
+  Detailed *detailed = population ? population->detailed : nullptr;
   if (!detailed)
     return true;
   if (site->instance != population->prototype->root)
@@ -59,9 +59,9 @@ static Wiring *piece_for(Document *document, const Wiring *wiring, const Join *j
   RowTable shape = {whole->kind, whole->at,          whole->pre,
                     whole->post, whole->destination, .has_weights = whole->has_weights};
   shape.pre.by_position |= join->from.population && join->from.population->detailed;
-  shape.post.by_position |= join->to.population->detailed != NULL;
+  shape.post.by_position |= join->to.population->detailed != nullptr;
   piece = arena_copy(document->arena,
-                     &(Wiring){row_table_add(document, &(Node){0}, shape), *join, wiring->name},
+                     &(Wiring){row_table_add(document, &(Node){}, shape), *join, wiring->name},
                      sizeof *piece);
   list_add(document->arena, pieces, piece);
   g_hash_table_insert(known, g_steal_pointer(&key), piece);
@@ -69,7 +69,7 @@ static Wiring *piece_for(Document *document, const Wiring *wiring, const Join *j
 }
 
 bool wiring_split(Document *document, const Wiring *wiring, List *pieces, GError **error) {
-  g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
   for (size_t i = 0; i < wiring->table->count; i++) {
     Row row = wiring->table->rows[i];
     Join join = wiring->join;

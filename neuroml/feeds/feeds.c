@@ -15,7 +15,7 @@ static Population *point_cells(const FeedReader *reader, const char *attribute, 
     error_set(error, ERROR_MODEL, reader->at, "'%s' has no cells", population->group->name);
   else
     return population;
-  return NULL;
+  return nullptr;
 }
 
 bool feed_read_source(FeedReader *reader, GError **error) {
@@ -55,7 +55,7 @@ bool feed_read_unit(const FeedReader *reader, Dimension from, double *unit, GErr
 static bool read_phase(const FeedReader *reader, const Component *component, double times[2],
                        GError **error) {
   const char *id = component_get(component, "phase");
-  const Instance *phase = id ? instance_child(reader->instance->parent, id) : NULL;
+  const Instance *phase = id ? instance_child(reader->instance->parent, id) : nullptr;
   if (!id)
     return true;
   if (!phase || !type_is(phase->type, "phase"))
@@ -105,7 +105,7 @@ static bool read_target(FeedReader *reader, GError **error) {
   const bool is_input = type_member(reader->component->type, "Text", "population");
   Feed *feed = reader->feed;
   reader->target = point_cells(reader, is_input ? "population" : "postsynapticPopulation", error);
-  const Prototype *cell = reader->target ? reader->target->prototype : NULL;
+  const Prototype *cell = reader->target ? reader->target->prototype : nullptr;
   if (!cell || !feed_read_variable(reader->component, "to", cell, &feed->to, error))
     return false;
   feed->target = reader->target->group;

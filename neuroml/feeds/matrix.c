@@ -8,7 +8,7 @@ enum { PLAIN_WEIGHT, PLAIN_UNIT, PLAIN_SOURCE, PLAIN_PRODUCT, PLAIN_VARIABLES };
 
 static const Mechanism *plain_mechanism(Graph *graph) {
   static const Role roles[] = {ROLE_WEIGHT, ROLE_PARAMETER, ROLE_PEER, ROLE_DERIVED};
-  Mechanism draft = {0};
+  Mechanism draft = {};
   for (int i = 0; i < PLAIN_VARIABLES; i++)
     list_add(graph->arena, &draft.variables,
              arena_copy(graph->arena, &(Variable){.role = roles[i]}, sizeof(Variable)));
@@ -63,16 +63,16 @@ static const Prototype *read_synapse(const FeedReader *reader, Group *synapse, G
       instance_reference(reader->document, reader->instance, "synapse", error);
   const Setting setting = {host->root->parent, host, .site = host->root};
   const Prototype *prototype =
-      component ? prototype_new(reader->document, component, setting, error) : NULL;
+      component ? prototype_new(reader->document, component, setting, error) : nullptr;
   Feed *feed = reader->feed;
   if (!prototype || !link_synapse(reader, prototype, synapse, error) ||
       !feed_read_variable(reader->component, "from", prototype, &feed->from, error))
-    return NULL;
+    return nullptr;
   if (component_get(reader->component, "unit") ||
       !dimension_equal(dimension_in(synapse, feed->from), dimension_in(feed->target, feed->to))) {
     error_set(error, ERROR_MODEL, reader->at,
               "with a synapse, 'from' and 'to' need one dimension, and there is no 'unit'");
-    return NULL;
+    return nullptr;
   }
   return prototype;
 }
@@ -83,7 +83,7 @@ static bool read_weights(const FeedReader *reader, const Group *synapse, GError 
   const unsigned weight = mechanism_weight(synapse->mechanism);
   const double usual = rule->weight.centre = weight == NO_VARIABLE ? 1 : synapse->values[weight];
   const Rule cells = {.sources = feed->source->count, .targets = feed->target->count};
-  const Component *array = NULL;
+  const Component *array = nullptr;
   if (!rule_weights_read(reader->document, reader->component, &rule->weight, &array, error) ||
       (array && !rule_array_read(reader->document, array, MEASURE(DIMENSIONLESS), &cells,
                                  &rule->weights, error)))
@@ -162,11 +162,11 @@ bool matrix_read(FeedReader *reader, GError **error) {
   Graph *graph = reader->document->graph;
   Feed *feed = reader->feed;
   Group *synapse = ARENA_NEW(graph->arena, Group, 1);
-  const Prototype *prototype = NULL;
+  const Prototype *prototype = nullptr;
   feed->matrix.synapse = synapse;
   if (!feed_read_source(reader, error) || !read_blocks(reader, error) ||
       !(component_get(reader->component, "synapse")
-            ? (prototype = read_synapse(reader, synapse, error)) != NULL
+            ? (prototype = read_synapse(reader, synapse, error)) != nullptr
             : read_plain_synapse(reader, synapse, error)))
     return false;
   return read_weights(reader, synapse, error) && read_rewiring(reader, prototype, error) &&

@@ -79,7 +79,7 @@ static bool read_active_cells(FeedReader *reader, GError **error) {
 /* An array of weights is read when they are packed, a part at a time. */
 static bool read_integer_weights(const FeedReader *reader, GError **error) {
   Feed *feed = reader->feed;
-  const Component *array = NULL;
+  const Component *array = nullptr;
   Hdf5Shape shape;
   feed->rule.weight.centre = 1;
   if (!rule_weights_read(reader->document, reader->component, &feed->rule.weight, &array, error))

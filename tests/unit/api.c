@@ -20,25 +20,25 @@ static clsnn_simulation *load(void) {
       {"duration", "50ms"}, {"dt", "0.1ms"}, {"record", "silent[0]/v"}, {"record", "active[1]/v"}};
   clsnn_options *options = clsnn_options_new();
   for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
-    ck_assert_int_eq(clsnn_options_set(options, settings[i][0], settings[i][1], NULL), CLSNN_OK);
+    ck_assert_int_eq(clsnn_options_set(options, settings[i][0], settings[i][1], nullptr), CLSNN_OK);
   put_file("net.nml", network);
-  clsnn_simulation *simulation = NULL;
-  ck_assert_int_eq(clsnn_load(&simulation, "net.nml", options, NULL), CLSNN_OK);
+  clsnn_simulation *simulation = nullptr;
+  ck_assert_int_eq(clsnn_load(&simulation, "net.nml", options, nullptr), CLSNN_OK);
   clsnn_options_free(options);
   return simulation;
 }
 
 static clsnn_simulation *load_and_run(void) {
   clsnn_simulation *simulation = load();
-  clsnn_error *error = NULL;
-  clsnn_status status = clsnn_run(simulation, NULL, NULL, &error);
+  clsnn_error *error = nullptr;
+  clsnn_status status = clsnn_run(simulation, nullptr, nullptr, &error);
   ck_assert_msg(status == CLSNN_OK, "%s", clsnn_error_message(error));
   return simulation;
 }
 
 START_TEST(describes_a_model_before_it_runs) {
   clsnn_simulation *simulation = load();
-  const double *values = NULL;
+  const double *values = nullptr;
   ck_assert(clsnn_get_number(simulation, CLSNN_CELLS) == 3);
   ck_assert_uint_eq(clsnn_population_count(simulation), 2);
   ck_assert_str_eq(clsnn_population_id(simulation, 1), "active");
@@ -51,7 +51,7 @@ START_TEST(describes_a_model_before_it_runs) {
 
 START_TEST(keeps_traces_in_memory) {
   clsnn_simulation *simulation = load_and_run();
-  const double *values = NULL;
+  const double *values = nullptr;
   ck_assert_uint_eq(clsnn_trace_count(simulation), 2);
   ck_assert_str_eq(clsnn_trace_path(simulation, 1), "active[1]/v");
   ck_assert_uint_eq(clsnn_trace_values(simulation, &values), STEPS + 1);
@@ -66,40 +66,40 @@ START_TEST(keeps_traces_in_memory) {
 
 START_TEST(keeps_spike_times_in_memory) {
   clsnn_simulation *simulation = load_and_run();
-  const double *times = NULL;
+  const double *times = nullptr;
   ck_assert_uint_eq(clsnn_spike_times(simulation, 0, 0, &times), 0);
   ck_assert_uint_eq(clsnn_spike_times(simulation, 1, 2, &times), 0);
   ck_assert_uint_eq(clsnn_spike_times(simulation, 1, 1, &times), SPIKES);
   for (int i = 0; i < SPIKES; i++)
     ck_assert_double_eq_tol(times[i], (1 + i * PERIOD) * dt, 1e-12);
   ck_assert_double_eq_tol(clsnn_population_rate(simulation, 1), SPIKES / (STEPS * dt), 1e-9);
-  ck_assert_int_eq(clsnn_run(simulation, NULL, NULL, NULL), CLSNN_BAD_ARGUMENT);
+  ck_assert_int_eq(clsnn_run(simulation, nullptr, nullptr, nullptr), CLSNN_BAD_ARGUMENT);
   clsnn_free(simulation);
 }
 
-static int cancel(double fraction G_GNUC_UNUSED, void *calls) {
+static int cancel([[maybe_unused]] double fraction, void *calls) {
   return ++*(int *)calls;
 }
 
 START_TEST(progress_can_cancel) {
   clsnn_simulation *simulation = load();
   int calls = 0;
-  ck_assert_int_eq(clsnn_run(simulation, cancel, &calls, NULL), CLSNN_CANCELLED);
+  ck_assert_int_eq(clsnn_run(simulation, cancel, &calls, nullptr), CLSNN_CANCELLED);
   ck_assert_int_eq(calls, 1);
   clsnn_free(simulation);
 }
 
 START_TEST(reports_faults) {
-  clsnn_simulation *simulation = NULL;
-  clsnn_error *error = NULL;
-  ck_assert_int_eq(clsnn_load(&simulation, "net.nml", NULL, NULL), CLSNN_FILE_ERROR);
+  clsnn_simulation *simulation = nullptr;
+  clsnn_error *error = nullptr;
+  ck_assert_int_eq(clsnn_load(&simulation, "net.nml", nullptr, nullptr), CLSNN_FILE_ERROR);
   put_file("net.nml", "<neuroml>\n<iafCel id='a'/></neuroml>");
-  ck_assert_int_eq(clsnn_load(&simulation, "net.nml", NULL, &error), CLSNN_BAD_MODEL);
+  ck_assert_int_eq(clsnn_load(&simulation, "net.nml", nullptr, &error), CLSNN_BAD_MODEL);
   ck_assert_ptr_null(simulation);
   assert_contains(clsnn_error_message(error), "net.nml:2: ");
   clsnn_error_free(error);
   clsnn_options *options = clsnn_options_new();
-  ck_assert_int_eq(clsnn_options_set(options, "colour", "red", NULL), CLSNN_BAD_ARGUMENT);
+  ck_assert_int_eq(clsnn_options_set(options, "colour", "red", nullptr), CLSNN_BAD_ARGUMENT);
   clsnn_options_free(options);
 }
 

@@ -33,7 +33,7 @@ static int significant_digits(const char *text) {
   while (*last == '0')
     last--;
   size_t span = (size_t)(last - first) + 1;
-  return (int)span - (memchr(first, '.', span) != NULL);
+  return (int)span - (memchr(first, '.', span) != nullptr);
 }
 
 /* Check's own assertions log each pass to a file, which is too slow here. */
@@ -44,11 +44,11 @@ static void check_shortest(uint32_t bits) {
     return;
   char text[DECIMAL_ROOM], shorter[DECIMAL_ROOM];
   print_float(text, value);
-  if (strtof(text, NULL) != value)
+  if (strtof(text, nullptr) != value)
     ck_abort_msg("%.9g printed as %s", value, text);
   int digits = significant_digits(text);
   g_snprintf(shorter, sizeof shorter, "%.*g", digits - 1, value);
-  if (digits > 1 && strtof(shorter, NULL) == value)
+  if (digits > 1 && strtof(shorter, nullptr) == value)
     ck_abort_msg("%s is longer than %s", text, shorter);
 }
 

@@ -13,7 +13,7 @@ Suite *suite_of(const char *name, TCase *tests) {
 }
 
 int main(void) {
-  SRunner *runner = srunner_create(NULL);
+  SRunner *runner = srunner_create(nullptr);
 #define ADD_SUITE(name) srunner_add_suite(runner, name##_suite());
   SUITES(ADD_SUITE)
   srunner_run_all(runner, CK_ENV);

@@ -33,7 +33,7 @@ static void set_up(void) {
     list_add(scratch_arena, &recording.traces, &traces[i]);
   for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
     list_add(scratch_arena, &recording.train_sets, &sets[i]);
-  sources = (List){0};
+  sources = (List){};
   provenance = (Provenance){&sources, "1.0", "a device", "auto", .seed = 7};
 }
 
@@ -49,7 +49,7 @@ static const char *write_sample(void) {
   const Chunk chunks[] = {{0, FIRST_CHUNK, values, (Spike[]){{2, 1}, {0, 3}}, .spike_count = 2},
                           {FIRST_CHUNK, ROWS - FIRST_CHUNK, values + FIRST_CHUNK * TRACES,
                            (Spike[]){{0, 900}}, .spike_count = 1}};
-  g_autoptr(GError) error = NULL;
+  g_autoptr(GError) error = nullptr;
   return drive_sink(open_sink(&error), chunks, G_N_ELEMENTS(chunks), &error);
 }
 
@@ -116,16 +116,16 @@ START_TEST(keeps_another_programs_file) {
 }
 
 START_TEST(keeps_a_file_that_appears_meanwhile) {
-  Sink *sink = open_sink(NULL);
-  ck_assert(sink->finish(sink, NULL));
+  Sink *sink = open_sink(nullptr);
+  ck_assert(sink->finish(sink, nullptr));
   put_file("out.nwb", "theirs");
-  ck_assert(!sink->commit(sink, NULL));
+  ck_assert(!sink->commit(sink, nullptr));
   sink->free(sink);
   ck_assert_str_eq(file_text("out.nwb"), "theirs");
   ck_assert_str_eq(folder_listing("."), "out.nwb");
 }
 
-static herr_t count_report(hid_t stack G_GNUC_UNUSED, void *count) {
+static herr_t count_report([[maybe_unused]] hid_t stack, void *count) {
   return ++*(int *)count;
 }
 
@@ -153,7 +153,7 @@ START_TEST(a_full_disk_keeps_the_earlier_file) {
 
 Suite *nwb_suite(void) {
   TCase *tests = scratch_case();
-  tcase_add_checked_fixture(tests, set_up, NULL);
+  tcase_add_checked_fixture(tests, set_up, nullptr);
   tcase_add_loop_test(tests, traces_are_grouped_by_quantity, 0, 2);
   tcase_add_test(tests, spikes_are_grouped_by_unit);
   tcase_add_test(tests, sources_keep_their_bytes);

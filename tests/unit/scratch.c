@@ -12,13 +12,13 @@ static struct rlimit usual_size_limit;
 
 static void enter_scratch(void) {
   scratch_arena = arena_new();
-  scratch_folder = arena_own(scratch_arena, g_dir_make_tmp("clsnn-test-XXXXXX", NULL), g_free);
+  scratch_folder = arena_own(scratch_arena, g_dir_make_tmp("clsnn-test-XXXXXX", nullptr), g_free);
   ck_assert(scratch_folder && chdir(scratch_folder) == 0);
   getrlimit(RLIMIT_FSIZE, &usual_size_limit);
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED) {
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *status,
+                        [[maybe_unused]] int kind, [[maybe_unused]] struct FTW *place) {
   return remove(path);
 }
 
@@ -37,12 +37,12 @@ TCase *scratch_case(void) {
 void put_file(const char *path, const char *text) {
   g_autofree char *folder = g_path_get_dirname(path);
   ck_assert_int_eq(g_mkdir_with_parents(folder, 0777), 0);
-  ck_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+  ck_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, nullptr));
 }
 
 const char *file_text(const char *path) {
-  char *text = NULL;
-  ck_assert_msg(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
+  char *text = nullptr;
+  ck_assert_msg(g_file_get_contents(path, &text, nullptr, nullptr), "cannot read %s", path);
   return arena_own(scratch_arena, text, g_free);
 }
 
@@ -51,13 +51,13 @@ static int compare_names(const void *a, const void *b) {
 }
 
 const char *folder_listing(const char *path) {
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  g_autoptr(GDir) folder = g_dir_open(path, 0, nullptr);
   ck_assert_ptr_nonnull(folder);
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   for (const char *name; (name = g_dir_read_name(folder));)
     g_ptr_array_add(names, g_strdup(name));
   g_ptr_array_sort(names, compare_names);
-  g_ptr_array_add(names, NULL);
+  g_ptr_array_add(names, nullptr);
   return arena_own(scratch_arena, g_strjoinv(" ", (char **)names->pdata), g_free);
 }
 
@@ -67,12 +67,12 @@ void limit_file_size(size_t bytes) {
 }
 
 const char *drive_sink(Sink *sink, const Chunk *chunks, size_t count, GError **error) {
-  bool ok = sink != NULL;
+  bool ok = sink != nullptr;
   for (size_t i = 0; ok && i < count; i++)
     ok = sink->write(sink, &chunks[i], error);
   ok = ok && sink->finish(sink, error) && sink->commit(sink, error);
   if (sink)
     sink->free(sink);
-  ck_assert(ok == (*error == NULL));
+  ck_assert(ok == (*error == nullptr));
   return *error ? arena_strdup(scratch_arena, (*error)->message) : "";
 }

@@ -22,7 +22,7 @@ const char *folder_listing(const char *path);
 /* Makes writes beyond `bytes` in any file fail, as on a full disk. */
 void limit_file_size(size_t bytes);
 
-/* Takes a sink, or NULL, through its whole life. Returns the message of its failure, or "". */
+/* Takes a sink, or nullptr, through its whole life. Returns the message of its failure, or "". */
 const char *drive_sink(Sink *sink, const Chunk *chunks, size_t count, GError **error);
 
 #define assert_contains(text, part)                                                                \

@@ -22,17 +22,17 @@ START_TEST(groups_by_train_in_order) {
   const uint32_t trains = sizes[_i].trains, count = sizes[_i].spikes, piece = 777;
   const Spike *spikes = random_spikes(trains, count);
   StagedFile output;
-  ck_assert(staged_file_init(&output, "out.nwb", NOWHERE, NULL));
-  SpikeSorter *sorter = spike_sorter_new(trains, sizes[_i].batch_size, &output, NULL);
+  ck_assert(staged_file_init(&output, "out.nwb", NOWHERE, nullptr));
+  SpikeSorter *sorter = spike_sorter_new(trains, sizes[_i].batch_size, &output, nullptr);
   for (uint32_t done = 0; done < count; done += piece)
-    ck_assert(spike_sorter_add(sorter, spikes + done, MIN(piece, count - done), NULL));
+    ck_assert(spike_sorter_add(sorter, spikes + done, MIN(piece, count - done), nullptr));
   ck_assert_str_eq(folder_listing("."), "");
 
-  const uint64_t *ends = spike_sorter_finish(sorter, NULL);
+  const uint64_t *ends = spike_sorter_finish(sorter, nullptr);
   ck_assert_uint_eq(ends[trains - 1], count);
   uint32_t *steps = ARENA_NEW(scratch_arena, uint32_t, count);
   for (uint32_t done = 0; done < count; done += piece)
-    ck_assert(spike_sorter_read(sorter, steps + done, MIN(piece, count - done), NULL));
+    ck_assert(spike_sorter_read(sorter, steps + done, MIN(piece, count - done), nullptr));
   for (uint64_t train = 0, start = 0; train < trains; start = ends[train++])
     for (uint64_t i = start; i < ends[train]; i++)
       if (spikes[steps[i]].train != train || (i > start && steps[i] <= steps[i - 1]))
@@ -42,10 +42,10 @@ START_TEST(groups_by_train_in_order) {
 }
 
 START_TEST(a_full_spool_names_the_output) {
-  g_autoptr(GError) error = NULL;
+  g_autoptr(GError) error = nullptr;
   StagedFile output;
-  ck_assert(staged_file_init(&output, "out.nwb", NOWHERE, NULL));
-  SpikeSorter *sorter = spike_sorter_new(10, 1000, &output, NULL);
+  ck_assert(staged_file_init(&output, "out.nwb", NOWHERE, nullptr));
+  SpikeSorter *sorter = spike_sorter_new(10, 1000, &output, nullptr);
   limit_file_size(20000);
   ck_assert(!spike_sorter_add(sorter, random_spikes(10, 10000), 10000, &error));
   ck_assert_str_eq(error->message, "cannot write 'out.nwb': File too large");

@@ -8,8 +8,8 @@
 
 static StagedFile stage(const char *name) {
   StagedFile file;
-  ck_assert(staged_file_init(&file, name, NOWHERE, NULL));
-  int descriptor = staged_file_create(&file, NULL);
+  ck_assert(staged_file_init(&file, name, NOWHERE, nullptr));
+  int descriptor = staged_file_create(&file, nullptr);
   ck_assert(write_at(descriptor, 0, "new", 3));
   close(descriptor);
   return file;
@@ -19,7 +19,7 @@ START_TEST(replaces_only_on_commit) {
   put_file("result", "old");
   StagedFile file = stage("result");
   ck_assert_str_eq(file_text("result"), "old");
-  ck_assert(staged_file_commit(&file, NULL));
+  ck_assert(staged_file_commit(&file, nullptr));
   staged_file_clear(&file);
   ck_assert_str_eq(file_text("result"), "new");
   ck_assert_str_eq(folder_listing("."), "result");
@@ -35,7 +35,7 @@ START_TEST(leaves_nothing_without_commit) {
 START_TEST(a_failed_commit_removes_its_folders) {
   StagedFile file = stage("a/b/result");
   unlink(file.temporary);
-  ck_assert(!staged_file_commit(&file, NULL));
+  ck_assert(!staged_file_commit(&file, nullptr));
   staged_file_clear(&file);
   ck_assert_str_eq(folder_listing("."), "");
 }
@@ -44,7 +44,7 @@ START_TEST(writes_through_a_link) {
   put_file("real/result", "old");
   ck_assert_int_eq(symlink("real/result", "link"), 0);
   StagedFile file = stage("link");
-  ck_assert(staged_file_commit(&file, NULL));
+  ck_assert(staged_file_commit(&file, nullptr));
   staged_file_clear(&file);
   ck_assert_str_eq(file_text("real/result"), "new");
 }
@@ -58,7 +58,7 @@ static const char *const refusals[][2] = {
 START_TEST(refuses_what_cannot_be_a_file) {
   put_file("folder/file", "");
   ck_assert(mkfifo("pipe", 0600) == 0 && symlink("nowhere", "dangling") == 0);
-  g_autoptr(GError) error = NULL;
+  g_autoptr(GError) error = nullptr;
   StagedFile file;
   ck_assert(!staged_file_init(&file, refusals[_i][0], NOWHERE, &error));
   assert_contains(error->message, refusals[_i][1]);

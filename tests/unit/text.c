@@ -15,8 +15,9 @@ static void set_up(void) {
   put_file("work-other/file", "");
   ck_assert_int_eq(chdir("work"), 0);
   SourceFile source = {
-      arena_own(scratch_arena, g_canonicalize_filename("../model/main.xml", NULL), g_free), true};
-  sources = (List){0};
+      arena_own(scratch_arena, g_canonicalize_filename("../model/main.xml", nullptr), g_free),
+      true};
+  sources = (List){};
   list_add(scratch_arena, &sources, arena_copy(scratch_arena, &source, sizeof source));
   recording = (Recording){.dt = 1e-3, .steps = 4, .interval = 2, .train_count = 3};
   for (int i = 0; i < 2; i++)
@@ -35,7 +36,7 @@ static void add_file(const char *path, TextLayout layout, const char *columns) {
 }
 
 static const char *write_chunks(const Chunk *chunks, size_t count) {
-  g_autoptr(GError) error = NULL;
+  g_autoptr(GError) error = nullptr;
   return drive_sink(text_sink_new(&recording, &sources, "run.out", &error), chunks, count, &error);
 }
 
@@ -55,7 +56,7 @@ START_TEST(trace_layout) {
 }
 
 START_TEST(rows_may_be_wider_than_a_batch) {
-  g_autoptr(GString) columns = g_string_new(NULL);
+  g_autoptr(GString) columns = g_string_new(nullptr);
   g_autoptr(GString) row = g_string_new("0\t");
   for (int i = 0; i < 100; i++) {
     g_string_append_c(columns, i % 3 ? '0' : '1');
@@ -79,7 +80,7 @@ START_TEST(event_layouts) {
 START_TEST(many_events_come_out_in_time_order) {
   enum { COUNT = 90000 };
   Spike *spikes = ARENA_NEW(scratch_arena, Spike, COUNT);
-  g_autoptr(GString) expected = g_string_new(NULL);
+  g_autoptr(GString) expected = g_string_new(nullptr);
   for (uint32_t i = 0; i < COUNT; i++) {
     spikes[i % 3 * (COUNT / 3) + i / 3] = (Spike){i % 3, 1000 * i};
     g_string_append_printf(expected, "%u\tc%u\n", i, i % 3);
@@ -146,7 +147,7 @@ START_TEST(a_full_disk_keeps_the_earlier_file) {
 
 Suite *text_suite(void) {
   TCase *tests = scratch_case();
-  tcase_add_checked_fixture(tests, set_up, NULL);
+  tcase_add_checked_fixture(tests, set_up, nullptr);
   tcase_add_test(tests, trace_layout);
   tcase_add_test(tests, rows_may_be_wider_than_a_batch);
   tcase_add_test(tests, event_layouts);

@@ -61,7 +61,7 @@ double *region_read(clsnn_genn *genn, const Region *region, GError **error) {
   const size_t count = count_of(region);
   double *values = raw.data && heap_move(&genn->heap, region->id, raw, false, error)
                        ? try_alloc(count, sizeof *values, region->name, error)
-                       : NULL;
+                       : nullptr;
   for (size_t i = 0; values && i < count; i++)
     values[i] = number_at(raw.data, i, has_floats(genn, region), region->type != C_REAL);
   g_free(raw.data);
@@ -132,7 +132,7 @@ static Region *find(clsnn_genn *genn, const char *name, GError **error) {
                : genn_check(genn, error) &&
                      (!region->synapses || wiring_undefer(genn, region->synapses, error)))
     return region;
-  return NULL;
+  return nullptr;
 }
 
 static bool check_count(const Region *region, size_t count, GError **error) {
@@ -145,7 +145,7 @@ static bool check_count(const Region *region, size_t count, GError **error) {
 
 clsnn_status clsnn_genn_shape(clsnn_genn *genn, const char *array, size_t shape[3],
                               clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   const Region *region = find(genn, array, &failure);
   memset(shape, 0, 3 * sizeof *shape);
   if (region && region->is_allocated)
@@ -161,12 +161,12 @@ static bool read_array(clsnn_genn *genn, const Region *region, double *values, G
   g_autofree double *stored = region_read(genn, region, error);
   if (stored)
     memcpy(values, stored, count_of(region) * sizeof *values);
-  return stored != NULL;
+  return stored != nullptr;
 }
 
 clsnn_status clsnn_genn_read(clsnn_genn *genn, const char *array, double *values, size_t count,
                              clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   const Region *region = find(genn, array, &failure);
   if (region && check_count(region, count, &failure) && read_array(genn, region, values, &failure))
     for (size_t i = 0; i < count && ctype_is_signed(region->type); i++)
@@ -200,7 +200,7 @@ static bool fit(clsnn_genn *genn, Region *region, size_t count, GError **error) 
 
 clsnn_status clsnn_genn_write(clsnn_genn *genn, const char *array, const double *values,
                               size_t count, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   Region *region = find(genn, array, &failure);
   if (region && fit(genn, region, count, &failure))
     write_array(genn, region, values, &failure);

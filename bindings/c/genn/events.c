@@ -35,7 +35,7 @@ void log_clear(EventLog *log) {
 
 void log_visit(const EventLog *log, const Events *events, void (*visit)(uint32_t, uint32_t, void *),
                void *user) {
-  for (const GList *link = events->is_logged ? log->stretches.head : NULL; link;
+  for (const GList *link = events->is_logged ? log->stretches.head : nullptr; link;
        link = link->next) {
     const Stretch *stretch = link->data;
     for (const Spike *spike = stretch->spikes; spike < stretch->spikes + stretch->count; spike++)
@@ -117,7 +117,7 @@ static Recording recording_of(const clsnn_genn *genn, Arena *arena) {
   const uint32_t batches = genn->model->batches;
   uint64_t *seeds = ARENA_NEW(arena, uint64_t, batches);
   Recording recording = {genn->model->dt * 1e-3, genn->taken.last_step + 1 - genn->taken.first_step,
-                         1, .variants = batches, batches > 1 ? seeds : NULL};
+                         1, .variants = batches, batches > 1 ? seeds : nullptr};
   for (uint32_t batch = 0; batch < batches; batch++) {
     seeds[batch] = genn->session.graph->seed;
     FOR_EACH (const Neurons, neurons, genn->model->populations) {
@@ -136,7 +136,7 @@ static bool write_nwb(const clsnn_genn *genn, const clsnn_options *options, GErr
   g_autoptr(Arena) arena = arena_new();
   const Recording recording = recording_of(genn, arena);
   const Provenance provenance = {
-      &(List){0},
+      &(List){},
       clsnn_version(),
       clsnn_genn_device(genn),
       "the model's own",
@@ -145,7 +145,7 @@ static bool write_nwb(const clsnn_genn *genn, const clsnn_options *options, GErr
       .metadata = metadata_read(arena, options->metadata, &options->descriptions, error)};
   Writing *writing = ARENA_NEW(arena, Writing, 1);
   Sink *sink = writing->sink =
-      provenance.metadata ? nwb_sink_new(options->output, &recording, &provenance, error) : NULL;
+      provenance.metadata ? nwb_sink_new(options->output, &recording, &provenance, error) : nullptr;
   if (!sink)
     return false;
   writing->error = error;
@@ -165,7 +165,7 @@ static bool write_nwb(const clsnn_genn *genn, const clsnn_options *options, GErr
 
 clsnn_status clsnn_genn_write_nwb(const clsnn_genn *genn, const clsnn_options *options,
                                   clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   if (!options || !options->output || genn->taken.first_step == 0)
     error_set(&failure, ERROR_ARGUMENT, NOWHERE,
               "writing needs an output file, and recordings that have been taken");

@@ -3,7 +3,7 @@
 
 clsnn_status clsnn_genn_load(clsnn_genn **result, const char *description,
                              const clsnn_options *options, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   Arena *arena = arena_new();
   clsnn_genn *genn = *result = ARENA_NEW(arena, clsnn_genn, 1);
   genn->session = (clsnn_simulation){options_copy(arena, options), .heap = &genn->heap};
@@ -67,7 +67,7 @@ bool genn_launch(clsnn_genn *genn, unsigned stage, uint32_t tick, GError **error
 }
 
 bool genn_wait(clsnn_genn *genn, GError **error) {
-  Mishap mishap = {0};
+  Mishap mishap = {};
   if (!heap_finish(&genn->heap, &mishap, error))
     return false;
   if (mishap.region == 0)
@@ -89,7 +89,7 @@ static uint32_t longest_flight(const GennModel *model) {
 }
 
 clsnn_status clsnn_genn_start(clsnn_genn *genn, uint32_t recorded_steps, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   if (genn->is_started || genn->session.is_spent) {
     error_set(&failure, ERROR_ARGUMENT, NOWHERE, "the model has been started already");
     return report(failure, error);

@@ -63,7 +63,7 @@ static bool run_until(Run *run, GError **error) {
 
 clsnn_status clsnn_genn_run(clsnn_genn *genn, uint32_t steps, clsnn_progress progress, void *user,
                             clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   if (steps > INT32_MAX)
     error_set(&failure, ERROR_ARGUMENT, NOWHERE, "a run must end within %d steps", INT32_MAX);
   else if (genn_check(genn, &failure) && steps > genn->session.step)
@@ -105,7 +105,7 @@ static bool run_group(clsnn_genn *genn, const char *group, GError **error) {
 }
 
 clsnn_status clsnn_genn_update(clsnn_genn *genn, const char *group, clsnn_error **error) {
-  GError *failure = NULL;
+  GError *failure = nullptr;
   if (genn_check(genn, &failure))
     run_group(genn, group, &failure);
   return report(failure, error);

@@ -22,7 +22,7 @@ static bool set_stride(clsnn_genn *genn, Synapses *synapses, const double *lengt
          region_fill(genn, synapses->stride, synapses->stride->fill, error);
 }
 
-/* `values`, which go by connection, or with NULL for those the targets. */
+/* `values`, which go by connection, or with nullptr for those the targets. */
 static bool write_rows(clsnn_genn *genn, const Region *region, const Projection *listed,
                        const double *values, GError **error) {
   g_autofree double *rows = try_alloc(region_elements(region), sizeof *rows, "synapses", error);
@@ -41,14 +41,14 @@ static bool store(clsnn_genn *genn, Synapses *synapses, const Projection *listed
     lengths[listed->sources[i]]++;
   return lengths && set_stride(genn, synapses, lengths, error) &&
          region_write(genn, synapses->lengths, lengths, error) &&
-         write_rows(genn, synapses->targets, listed, NULL, error) &&
+         write_rows(genn, synapses->targets, listed, nullptr, error) &&
          wiring_index_columns(genn, synapses, error);
 }
 
 /* They are the connections, weights and delays that the device draws for the same rule. */
 static bool store_rule(clsnn_genn *genn, Synapses *synapses, GError **error) {
   g_autoptr(Graph) scratch = graph_new();
-  const Group target = {.mechanism = &(Mechanism){0}};
+  const Group target = {.mechanism = &(Mechanism){}};
   Projection listed = {{synapses->name, 0}, .target = &target, .rule = synapses->rule};
   scratch->seed = genn->session.graph->seed;
   scratch->recording.dt = genn->session.graph->recording.dt;
@@ -99,8 +99,8 @@ static uint32_t *list_ends(clsnn_genn *genn, const Synapses *synapses, Graph *gr
                            Projection *listed, GError **error) {
   const uint32_t rows = synapses->ends[PRE]->size, stride = (uint32_t)synapses->stride->fill;
   g_autofree double *lengths =
-      synapses->is_dense ? NULL : region_read(genn, synapses->lengths, error);
-  g_autofree double *stored = lengths ? region_read(genn, synapses->targets, error) : NULL;
+      synapses->is_dense ? nullptr : region_read(genn, synapses->lengths, error);
+  g_autofree double *stored = lengths ? region_read(genn, synapses->targets, error) : nullptr;
   double count = 0;
   for (uint32_t i = 0; i < rows; i++)
     count += lengths ? lengths[i] : stride;
@@ -108,9 +108,9 @@ static uint32_t *list_ends(clsnn_genn *genn, const Synapses *synapses, Graph *gr
     error_set(error, ERROR_UNSUPPORTED, NOWHERE, "%s has over %d synapses in arrays",
               synapses->name, INT32_MAX);
   uint32_t *places =
-      *error ? NULL : graph_array(graph, 3 * (size_t)count, sizeof *places, "synapses", error);
+      *error ? nullptr : graph_array(graph, 3 * (size_t)count, sizeof *places, "synapses", error);
   if (!places)
-    return NULL;
+    return nullptr;
   uint32_t *sources = places + (size_t)count, *targets = sources + (size_t)count;
   *listed = (Projection){.sources = sources, targets};
   for (uint32_t i = 0; i < rows; i++) {
@@ -147,8 +147,8 @@ bool wiring_index_columns(clsnn_genn *genn, const Synapses *synapses, GError **e
 
 static double *list_field(clsnn_genn *genn, const Field *field, const uint32_t *places,
                           uint32_t count, Graph *graph, GError **error) {
-  g_autofree double *stored = field->region ? region_read(genn, field->region, error) : NULL;
-  double *values = *error ? NULL : graph_array(graph, count, sizeof *values, "synapses", error);
+  g_autofree double *stored = field->region ? region_read(genn, field->region, error) : nullptr;
+  double *values = *error ? nullptr : graph_array(graph, count, sizeof *values, "synapses", error);
   for (uint32_t i = 0; values && i < count; i++)
     values[i] = stored ? stored[places[i]] : field->value;
   return values;
@@ -157,8 +157,9 @@ static double *list_field(clsnn_genn *genn, const Field *field, const uint32_t *
 bool wiring_list(clsnn_genn *genn, const Synapses *synapses, Graph *graph, Projection *listed,
                  GError **error) {
   uint32_t *places = list_ends(genn, synapses, graph, listed, error);
-  g_autofree double *in_kernel =
-      places && synapses->shares_kernel ? region_read(genn, synapses->kernel_places, error) : NULL;
+  g_autofree double *in_kernel = places && synapses->shares_kernel
+                                     ? region_read(genn, synapses->kernel_places, error)
+                                     : nullptr;
   if (!places || *error)
     return false;
   for (uint32_t i = 0; in_kernel && i < listed->count; i++)
@@ -189,8 +190,8 @@ static bool connect_by_list(clsnn_genn *genn, Synapses *synapses, const Projecti
 
 clsnn_status clsnn_genn_connect(clsnn_genn *genn, const char *name, const uint32_t *sources,
                                 const uint32_t *targets, size_t count, clsnn_error **error) {
-  GError *failure = NULL;
-  Synapses *found = NULL;
+  GError *failure = nullptr;
+  Synapses *found = nullptr;
   FOR_EACH (Synapses, synapses, genn->model->synapses)
     found = g_str_equal(synapses->name, name) ? synapses : found;
   if (!found || count > INT32_MAX)

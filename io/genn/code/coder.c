@@ -29,15 +29,15 @@ void coder_begin(Coder *coder, double dt) {
 
 void coder_enter(Coder *coder, List *block) {
   coder->block = block;
-  coder_open(coder, STATEMENT_IF, NULL);
+  coder_open(coder, STATEMENT_IF, nullptr);
   coder->opening = coder->block;
   coder->block = block;
-  coder->key.expr = NULL;
+  coder->key.expr = nullptr;
 }
 
 const Mechanism *coder_finish(Coder *coder, const double **values) {
   *values = (const double *)coder->values->data;
-  return coder_is_ok(coder) ? graph_add_mechanism(coder->graph, &coder->mechanism) : NULL;
+  return coder_is_ok(coder) ? graph_add_mechanism(coder->graph, &coder->mechanism) : nullptr;
 }
 
 Value coder_variable(Coder *coder, Role role, CType type) {
@@ -130,7 +130,7 @@ const Expr *coder_truth(Coder *coder, Value value) {
     return value.expr;
   return coder_op(coder, OP_NOT,
                   coder_op(coder, OP_EQUAL, value.expr, coder_literal(coder, value.type, 0).expr),
-                  NULL);
+                  nullptr);
 }
 
 static const Expr *narrowed(Coder *coder, const Expr *integer, CType type) {
@@ -153,10 +153,10 @@ const Expr *coder_as(Coder *coder, Value value, CType type) {
     return value.expr;
   if (type == C_REAL)
     return coder_call(coder, value.type == C_UINT32 ? REAL_OF_WHOLE : REAL_OF_WHOLE_SIGNED,
-                      value.expr, NULL);
+                      value.expr, nullptr);
   if (value.type == C_REAL)
     value.expr = coder_call(coder, type == C_UINT32 ? WHOLE_OF_REAL : WHOLE_OF_REAL_SIGNED,
-                            value.expr, NULL);
+                            value.expr, nullptr);
   return narrowed(coder, value.expr, type);
 }
 
@@ -246,7 +246,7 @@ Value coder_at(Coder *coder, Region *region, Spot spot, const Expr *further_back
 
 Value coder_own(Coder *coder, Region *region, Spot spot) {
   if (coder->coding != CODING_CELLS)
-    return coder_at(coder, region, spot, NULL);
+    return coder_at(coder, region, spot, nullptr);
   region->is_used = true;
   FOR_EACH (const Copy, copy, coder->copies) {
     const Expr leaf = {OP_VARIABLE, copy->variable, .is_integer = region->type != C_REAL};

@@ -88,7 +88,7 @@ void coder_begin(Coder *coder, double dt);
 /* Goes on in `block`, as the code of another element. */
 void coder_enter(Coder *coder, List *block);
 
-/* The graph's mechanism, or NULL. `*values` are its parameters. */
+/* The graph's mechanism, or nullptr. `*values` are its parameters. */
 const Mechanism *coder_finish(Coder *coder, const double **values);
 
 Value coder_variable(Coder *coder, Role role, CType type);
@@ -103,7 +103,7 @@ const Expr *coder_op(Coder *coder, Op op, const Expr *a, const Expr *b);
 const Expr *coder_call(Coder *coder, unsigned primitive, const Expr *a, const Expr *b);
 const Expr *coder_select(Coder *coder, const Expr *condition, const Expr *a, const Expr *b);
 
-/* Adds an IF or a WHILE, and goes on in its body. Returns the block to come back to. A NULL
+/* Adds an IF or a WHILE, and goes on in its body. Returns the block to come back to. A nullptr
  * `condition` always holds. */
 List *coder_open(Coder *coder, StatementKind kind, const Expr *condition);
 

@@ -34,7 +34,7 @@ static Value parse_number(Coder *coder) {
   const char *text = coder->token->text;
   const bool is_hexadecimal = g_ascii_strncasecmp(text, "0x", 2) == 0;
   const bool is_real = !is_hexadecimal && strpbrk(text, ".eEfFdD");
-  char *suffix = NULL;
+  char *suffix = nullptr;
   const double number = is_real ? g_ascii_strtod(text, &suffix)
                                 : (double)g_ascii_strtoull(text, &suffix, is_hexadecimal ? 16 : 10);
   const char letter = g_ascii_tolower(*suffix);
@@ -52,16 +52,16 @@ static Value parse_number(Coder *coder) {
 static const Name *find(const Coder *coder, const char *text, bool is_function) {
   for (unsigned i = coder->names.count; i-- > 0;) {
     const Name *name = coder->names.items[i];
-    if ((name->function != NULL) == is_function && g_str_equal(name->text, text))
+    if ((name->function != nullptr) == is_function && g_str_equal(name->text, text))
       return name;
   }
-  return NULL;
+  return nullptr;
 }
 
 static Value unknown(Coder *coder, const char *text, bool is_function) {
   Suggestion near = {.wanted = text};
   FOR_EACH (const Name, name, coder->names)
-    if ((name->function != NULL) == is_function && *name->text != '_')
+    if ((name->function != nullptr) == is_function && *name->text != '_')
       suggest(&near, name->text);
   return COMPLAIN(coder,
                   is_function ? "there is no function '%s' with these arguments here%s"
@@ -73,7 +73,7 @@ static Value time_now(Coder *coder) {
   const Expr step = {OP_STEP, .level = LEVEL_DYNAMIC, .is_integer = true};
   const Value before = operate(coder, "-", value_of(C_INT32, expr_intern(coder->graph->pool, step)),
                                coder_literal(coder, C_INT32, 1));
-  return operate(coder, "*", operate(coder, "+", before, coder_own(coder, coder->clock, (Spot){0})),
+  return operate(coder, "*", operate(coder, "+", before, coder_own(coder, coder->clock, (Spot){})),
                  value_of(C_REAL, coder->dt));
 }
 
@@ -119,7 +119,7 @@ static Value write_out(Coder *coder, const Name *function, const Value *argument
 }
 
 static Value parse_call(Coder *coder, const char *text) {
-  Value arguments[MOST_ARGUMENTS], result = {0};
+  Value arguments[MOST_ARGUMENTS], result = {};
   unsigned count = 0;
   while (!token_is(coder->token, ")") && count < MOST_ARGUMENTS &&
          (count == 0 || parse_take(coder, ",")))
@@ -128,7 +128,7 @@ static Value parse_call(Coder *coder, const char *text) {
     return unexpected(coder, "')'");
   Name library = {.text = text};
   const Name *function = find(coder, text, true);
-  const char *source = function ? NULL : library_function(text, &library.value.type);
+  const char *source = function ? nullptr : library_function(text, &library.value.type);
   if (source && (library.function = own_tokens(coder, source)))
     function = &library;
   if (function)
@@ -208,7 +208,7 @@ static Value apply_prefix(Coder *coder, const Token *sign, Value value) {
   switch (*sign->text) {
   case '-': return operate(coder, "*", value, coder_literal(coder, C_INT32, -1));
   case '~': return operate(coder, "^", value, coder_literal(coder, C_INT32, -1));
-  case '!': return value_of(C_BOOL, coder_op(coder, OP_NOT, coder_truth(coder, value), NULL));
+  case '!': return value_of(C_BOOL, coder_op(coder, OP_NOT, coder_truth(coder, value), nullptr));
   case '*':
     return value.is_pointer ? subscript(coder, value, coder_literal(coder, C_INT32, 0))
                             : COMPLAIN(coder, "'*' takes a pointer");
@@ -217,7 +217,7 @@ static Value apply_prefix(Coder *coder, const Token *sign, Value value) {
 }
 
 static Value parse_unary(Coder *coder) {
-  static const char *const prefixes[] = {"+", "-", "~", "!", "*", "++", "--", NULL};
+  static const char *const prefixes[] = {"+", "-", "~", "!", "*", "++", "--", nullptr};
   if (!parse_descend(coder))
     return coder_literal(coder, C_INT32, 0);
   const Token *first = coder->token, *after = first + 1;
@@ -268,7 +268,8 @@ static Value choose(Coder *coder, Statement choice, Value a, Value b, CType type
 
 static Value parse_logic(Coder *coder, bool is_and, Value left, int least) {
   const Expr *first = coder_truth(coder, left);
-  Statement choice = {STATEMENT_IF, .value = is_and ? first : coder_op(coder, OP_NOT, first, NULL)};
+  Statement choice = {STATEMENT_IF,
+                      .value = is_and ? first : coder_op(coder, OP_NOT, first, nullptr)};
   List *outer = coder->block;
   coder->block = &choice.body;
   const Expr *second = coder_truth(coder, parse_binary(coder, least));

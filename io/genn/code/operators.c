@@ -20,7 +20,7 @@ static Value compare(Coder *coder, const char *sign, Value a, Value b) {
   const Expr *x = ordered(coder, a, type), *y = ordered(coder, b, type);
   const Op op = *sign == '=' || *sign == '!' ? OP_EQUAL : sign[1] ? OP_LESS_EQUAL : OP_LESS;
   const Expr *test = *sign == '>' ? coder_op(coder, op, y, x) : coder_op(coder, op, x, y);
-  return value_of(C_BOOL, *sign == '!' ? coder_op(coder, OP_NOT, test, NULL) : test);
+  return value_of(C_BOOL, *sign == '!' ? coder_op(coder, OP_NOT, test, nullptr) : test);
 }
 
 static Value move_pointer(Coder *coder, const char *sign, Value pointer, Value steps) {
@@ -87,12 +87,12 @@ static bool call_maths(Coder *coder, const char *name, const Value *x, unsigned 
   if (primitive) {
     const Expr *first = coder_as(coder, x[0], C_REAL);
     *result = value_of(C_REAL, coder_call(coder, primitive, first,
-                                          count > 1 ? coder_as(coder, x[1], C_REAL) : NULL));
+                                          count > 1 ? coder_as(coder, x[1], C_REAL) : nullptr));
     return true;
   }
   for (Op op = OP_EXP; op <= OP_GAMMA && count == 1; op++) {
     if (g_strcmp0(names[op], name) == 0) {
-      *result = value_of(C_REAL, coder_op(coder, op, coder_as(coder, x[0], C_REAL), NULL));
+      *result = value_of(C_REAL, coder_op(coder, op, coder_as(coder, x[0], C_REAL), nullptr));
       return true;
     }
   }
@@ -106,7 +106,7 @@ static Value assert_that(Coder *coder, Value value) {
       C_UINT32, .expr = zero.expr,
       .region = coder_complaint(coder, "%s:%d: the assertion has failed", at.file, at.line)};
   List *outer =
-      coder_open(coder, STATEMENT_IF, coder_op(coder, OP_NOT, coder_truth(coder, value), NULL));
+      coder_open(coder, STATEMENT_IF, coder_op(coder, OP_NOT, coder_truth(coder, value), nullptr));
   coder_assign(coder, coder_through(coder, nowhere, zero.expr), zero);
   coder->block = outer;
   return value_of(C_VOID, value.expr);
@@ -190,5 +190,5 @@ const char *library_function(const char *name, CType *result) {
     if (g_str_equal(functions[i].name, name))
       return functions[i].text;
   }
-  return NULL;
+  return nullptr;
 }

@@ -13,5 +13,5 @@ Value operate(Coder *coder, const char *sign, Value a, Value b);
 bool call_builtin(Coder *coder, const char *name, const Value *arguments, unsigned count,
                   Value *result);
 
-/* A library function that is written in the language itself, or NULL. */
+/* A library function that is written in the language itself, or nullptr. */
 const char *library_function(const char *name, CType *result);

@@ -4,7 +4,7 @@
 
 #include "io/genn/code/coder.h"
 
-/* Runs a snippet, which may be NULL, in a scope of its own. */
+/* Runs a snippet, which may be nullptr, in a scope of its own. */
 void code_run(Coder *coder, const Token *snippet);
 
 /* The value of a snippet that is one expression. */

@@ -10,7 +10,7 @@ typedef struct Jumps {
   unsigned count, breaks;
 } Jumps;
 
-/* Any may be NULL. */
+/* Any may be nullptr. */
 typedef struct {
   const Token *test, *advance;
   bool tests_last;
@@ -26,7 +26,7 @@ static void set_flag(Coder *coder, Value flag, bool value) {
 }
 
 static const Expr *is_clear(Coder *coder, Value flag) {
-  return coder_op(coder, OP_NOT, coder_truth(coder, flag), NULL);
+  return coder_op(coder, OP_NOT, coder_truth(coder, flag), nullptr);
 }
 
 static bool is_label(const Token *token) {
@@ -112,9 +112,9 @@ static void parse_if(Coder *coder) {
   coder->block = outer;
 }
 
-/* Moves past an expression and `end`, and returns where it began, or NULL if there is none. */
+/* Moves past an expression and `end`, and returns where it began, or nullptr if there is none. */
 static const Token *pass_over(Coder *coder, const char *end) {
-  const Token *first = token_is(coder->token, end) ? NULL : coder->token;
+  const Token *first = token_is(coder->token, end) ? nullptr : coder->token;
   for (int open = 0; coder->token->kind != TOKEN_END && (open > 0 || !token_is(coder->token, end));
        coder->token++)
     open += token_is(coder->token, "(") - token_is(coder->token, ")");
@@ -198,7 +198,7 @@ static void parse_switch(Coder *coder) {
               no = coder_literal(coder, C_BOOL, false);
   Jumps jumps = {coder->jumps, .skips = coder_keep(coder, C_BOOL, no)};
   const Value is_listed = coder_keep(coder, C_BOOL, no), has_begun = coder_keep(coder, C_BOOL, no);
-  List *outer = coder_open(coder, STATEMENT_IF, NULL), *survey = coder->block;
+  List *outer = coder_open(coder, STATEMENT_IF, nullptr), *survey = coder->block;
   coder->jumps = &jumps;
   for (parse_expect(coder, "{"); has_more(coder);) {
     coder->block = survey;
@@ -284,7 +284,7 @@ Value code_value(Coder *coder, const Token *snippet) {
 }
 
 const Token *own_tokens(Coder *coder, const char *text) {
-  return tokens_read(coder->graph->arena, NULL, text, coder->error);
+  return tokens_read(coder->graph->arena, nullptr, text, coder->error);
 }
 
 static const Token *format_tokens(Coder *coder, const char *format, va_list arguments)
@@ -314,7 +314,7 @@ Value code_glue_value(Coder *coder, const char *text) {
 void code_define(Coder *coder, const char *name, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  coder_bind(coder, name, value_of(C_VOID, NULL))->function =
+  coder_bind(coder, name, value_of(C_VOID, nullptr))->function =
       format_tokens(coder, format, arguments);
   va_end(arguments);
 }

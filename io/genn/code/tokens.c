@@ -6,7 +6,7 @@
 static size_t gap_at(const char *text) {
   if (g_str_has_prefix(text, "//"))
     return strcspn(text, "\n");
-  const char *end = g_str_has_prefix(text, "/*") ? strstr(text + 2, "*/") : NULL;
+  const char *end = g_str_has_prefix(text, "/*") ? strstr(text + 2, "*/") : nullptr;
   return end ? (size_t)(end + 2 - text) : strspn(text, " \t\r\n\f\v");
 }
 
@@ -58,7 +58,7 @@ const Token *tokens_read(Arena *arena, const char *title, const char *text, GErr
     length = kind == TOKEN_SIGN ? sign_at(text) : word_at(text, is_number);
     if ((length == 0 || (title && g_str_has_prefix(text, "__"))) &&
         !refuse_character(text, at, error))
-      return NULL;
+      return nullptr;
     const Token token = {kind, memcpy(arena_alloc(arena, length + 1), text, length), at};
     g_array_append_val(tokens, token);
   }
@@ -99,7 +99,7 @@ static CType type_named(const Token *token) {
 }
 
 Specifiers specifiers_read(const Token **cursor, GError **error) {
-  static const char *const wide[] = {"long", "int64_t", "uint64_t", "size_t", NULL};
+  static const char *const wide[] = {"long", "int64_t", "uint64_t", "size_t", nullptr};
   Specifiers read = {C_VOID, false};
   bool is_unsigned = false;
   for (; token_is(*cursor, "const") || type_named(*cursor); ++*cursor) {

@@ -20,7 +20,8 @@ static inline bool token_is(const Token *token, const char *text) {
   return g_str_equal(token->text, text);
 }
 
-/* Whether a snippet, which may be NULL, has this word; with `next` after it, unless that is NULL.
+/* Whether a snippet, which may be nullptr, has this word; with `next` after it, unless that is
+ * nullptr.
  */
 bool tokens_mention(const Token *snippet, const char *word, const char *next);
 

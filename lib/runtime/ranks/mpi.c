@@ -24,7 +24,7 @@ static void find_place(MPI_Comm communicator, unsigned *own, unsigned *count) {
 
 /* A launcher may bind each rank to its own cores, to those of a socket, or to none. */
 static unsigned share_of_cores(MPI_Comm host) {
-  cpu_set_t allowed = {0};
+  cpu_set_t allowed = {};
   int users[CPU_SETSIZE];
   double share = 0;
   sched_getaffinity(0, sizeof allowed, &allowed);
@@ -85,7 +85,7 @@ void channel_add(Channel *channel, uint64_t *words, size_t count, bool for_all) 
   else if (channel->own == 0)
     MPI_Reduce(MPI_IN_PLACE, words, (int)count, MPI_UINT64_T, MPI_SUM, 0, channel->all);
   else
-    MPI_Reduce(words, NULL, (int)count, MPI_UINT64_T, MPI_SUM, 0, channel->all);
+    MPI_Reduce(words, nullptr, (int)count, MPI_UINT64_T, MPI_SUM, 0, channel->all);
 }
 
 size_t channel_place(Channel *channel, size_t count, size_t *first) {

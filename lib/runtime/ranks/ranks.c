@@ -8,7 +8,7 @@ static void share_failure(Ranks *ranks, unsigned first, GError **failure) {
   struct {
     int code;
     char message[LONGEST_MESSAGE];
-  } told = {0};
+  } told = {};
   if (first == ranks->own && *failure) {
     told.code = (*failure)->code;
     g_strlcpy(told.message, (*failure)->message, sizeof told.message);
@@ -33,7 +33,7 @@ bool ranks_least(Ranks *ranks, int64_t *value, GError **error) {
 }
 
 bool ranks_meet(Ranks *ranks, GError **error) {
-  return ranks_least(ranks, &(int64_t){0}, error);
+  return ranks_least(ranks, &(int64_t){}, error);
 }
 
 bool ranks_agree(Ranks *ranks, int64_t value, const char *what, GError **error) {

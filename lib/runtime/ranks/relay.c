@@ -143,7 +143,7 @@ static cl_int post_guests(const Relay *relay) {
       mailbox_at(launch, (engine->progress->turn + turns - 1) % turns, launch->owners);
   return clEnqueueWriteBuffer(engine->queue, engine->buffers[BUFFER_MAIL], CL_FALSE,
                               box * sizeof(Event), (1 + relay->guests->source) * sizeof(Event),
-                              relay->guests, 0, NULL, NULL);
+                              relay->guests, 0, nullptr, nullptr);
 }
 
 bool relay_pass(Relay *relay, size_t count, bool is_last, bool has_failed, GError **error) {
