@@ -42,7 +42,7 @@ static void read_compartments(Pattern *pattern, const Detailed *detailed, bool *
                              !detailed_locate(detailed, segment, 0.5, &compartment);
     chosen[compartment] = true;
   }
-  pattern->rest = pattern->is_whole_cell ? pattern->rest : slash + 1;
+  pattern->rest = pattern->is_whole_cell || !slash ? pattern->rest : slash + 1;
 }
 
 static bool name_matches(const char *pattern, size_t length, const char *name) {

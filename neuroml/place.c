@@ -73,11 +73,11 @@ static bool is_cell_root(const Place *place) {
 static bool step_up(Place *place) {
   if (place->attached && place->instance == place->attached->prototype->root)
     *place = (Place){place->attached->prototype->site, place->population, .cell = place->cell};
-  else if (is_cell_root(place))
-    *place =
-        (Place){.instance = place_population(place)->is_holder ? place->population->holder->parent
-                                                               : place->population->holder};
-  else
+  else if (is_cell_root(place)) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): is_cell_root has tested it
+    Instance *holder = place->population->holder;
+    *place = (Place){.instance = place_population(place)->is_holder ? holder->parent : holder};
+  } else
     place->instance = place->instance->parent;
   return place->instance != nullptr;
 }

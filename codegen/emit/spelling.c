@@ -23,7 +23,7 @@ void line(Pen *pen, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   g_string_append_vprintf(pen->source, format, arguments);
-  va_end(arguments);
+  va_end(arguments); // NOLINT(clang-analyzer-security.VAList): it misses C23's va_start
   pen->depth += g_str_has_suffix(format, "{");
   g_string_append_c(pen->source, '\n');
 }

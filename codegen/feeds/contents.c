@@ -120,6 +120,7 @@ static bool write_integers(Filler *filler, const Supply *supply, GError **error)
   const uint32_t piece = (uint32_t)MAX(PIECE_BYTES / MAX(size, inputs * sizeof(double)), 1);
   g_autofree double *weights = try_alloc((size_t)piece * inputs, sizeof(double), "weights", error);
   g_autofree uint32_t *planes = try_alloc(piece, size, "weights", error);
+  const size_t words = size / sizeof *planes;
   bool ok = weights && planes;
   for (uint32_t first = own; ok && first < end; first += piece) {
     const uint32_t count = MIN(piece, end - first);
@@ -129,8 +130,7 @@ static bool write_integers(Filler *filler, const Supply *supply, GError **error)
     for (size_t i = 0; ok && i < count; i++) {
       if (!feed->weight_path)
         draw_integers(filler, first + (uint32_t)i, weights + i * inputs);
-      ok = pack_weights(feed, first + (uint32_t)i, weights + i * inputs,
-                        planes + i * size / sizeof *planes, error);
+      ok = pack_weights(feed, first + (uint32_t)i, weights + i * inputs, planes + i * words, error);
     }
     ok = ok && filler_write(filler, REGION_SYNAPSES, (first - own) * size,
                             (Contents){planes, count * size}, error);

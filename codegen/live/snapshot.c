@@ -197,9 +197,12 @@ static void add_holder(const Lister *lister, const Holder *holder) {
 /* The first of the parts that are merged with this one. Those of a population stand together. */
 static const Part *leader_of(const Table *table, unsigned index) {
   const Part *part = table->parts.items[index], *leader = part;
-  for (const Part *other; table->is_merged && index-- > 0 &&
-                          (other = table->parts.items[index])->population == part->population;)
+  for (; table->is_merged && index > 0; index--) {
+    const Part *other = table->parts.items[index - 1];
+    if (other->population != part->population)
+      break;
     leader = other->row == part->row ? other : leader;
+  }
   return leader;
 }
 

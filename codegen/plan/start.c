@@ -244,7 +244,7 @@ bool plan_timetable(Plan *plan, GError **error) {
   const size_t count = plan->graph->timetable->len, first = program->launch.timetable;
   if (first + count >= UINT32_MAX || (program->single_precision && count > 1 << 24))
     return FAIL(error, ERROR_UNSUPPORTED, "there are too many spike times for this precision");
-  const size_t size = MAX(first + count, 1) * program_real_size(program);
+  const size_t size = (first + MAX(count, 1)) * program_real_size(program);
   void *data = g_try_realloc(reals->data, size);
   if (!data)
     return FAIL(error, ERROR_MEMORY, "not enough memory for %zu spike times", count);

@@ -9,7 +9,9 @@ static char *take_cell(Arena *arena, const char **line, char separator) {
   g_autoptr(GString) cell = g_string_new(nullptr);
   bool is_quoted = false;
   for (; **line && (is_quoted || **line != separator); ++*line) {
-    if (**line != '"' || (is_quoted && (*line)[1] == '"' && ++*line))
+    const bool is_doubled = is_quoted && g_str_has_prefix(*line, "\"\"");
+    *line += is_doubled;
+    if (**line != '"' || is_doubled)
       g_string_append_c(cell, **line);
     else
       is_quoted = !is_quoted;

@@ -59,7 +59,7 @@ static void assign_places(Arena *arena, SeriesWriter *writer, const Places *plac
 
 static void write_places(NwbWriter *nwb, const Places *places, const Recording *recording) {
   const size_t count = recording->traces.count;
-  g_autofree int64_t *variants = g_new(int64_t, recording->seeds ? count : 0);
+  g_autofree int64_t *variants = recording->seeds ? g_new(int64_t, count) : nullptr;
   for (size_t i = 0; variants && i < count; i++)
     variants[i] = (int64_t)(i / (count / recording->variants));
   NwbColumn columns[] = {

@@ -14,7 +14,7 @@ void error_set(GError **error, ErrorCode code, Position at, const char *format, 
   va_list arguments;
   va_start(arguments, format);
   g_string_append_vprintf(message, format, arguments);
-  va_end(arguments);
+  va_end(arguments); // NOLINT(clang-analyzer-security.VAList): it misses C23's va_start
   g_set_error_literal(error, g_quark_from_static_string("clsnn"), (int)code, message->str);
 }
 

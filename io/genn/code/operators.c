@@ -4,7 +4,9 @@
 #include <string.h>
 
 CType common_type(CType a, CType b) {
-  return MAX(MAX(a, b), C_INT32);
+  if (a == C_REAL || b == C_REAL)
+    return C_REAL;
+  return a == C_UINT32 || b == C_UINT32 ? C_UINT32 : C_INT32;
 }
 
 /* Flipping the sign bit puts signed integers in the order of unsigned ones. */
