@@ -65,7 +65,8 @@ def test_without_a_driver_the_message_says_what_to_install(clsnn_run, tmp_path):
     assert "pocl-opencl-icd" in clsnn_run("--self-test", check=False, env=nothing).stderr
 
 
-@pytest.mark.parametrize("delivery", ["push", pytest.param("local-memory=32", marks=slow)])
+@slow
+@pytest.mark.parametrize("delivery", ["push", "local-memory=32"])
 def test_64_bit_sums_need_no_64_bit_atomics(simulate, delivery):
     whole = simulate(MODELS["delayed"], "--tuning", f"{GPU_SHAPE},push")
     assert sum(map(len, whole.spikes.values())) > 100

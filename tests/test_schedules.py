@@ -106,7 +106,7 @@ def test_cpu_schedules_give_the_same_bits(run, reference, model, tuning):
 
 
 @pytest.mark.parametrize(
-    "model", [pytest.param(name, marks=[pytest.mark.slow] * (name == "coupled")) for name in MODELS]
+    "model", [pytest.param(name, marks=[pytest.mark.slow] * (name != "delayed")) for name in MODELS]
 )
 @pytest.mark.parametrize("tuning", GPU_SCHEDULES)
 def test_gpu_schedules_give_the_same_bits(run, reference, model, tuning):

@@ -69,6 +69,7 @@ def test_every_form_gives_the_same_bits(simulate, settings, stored, tuning):
     assert_same(simulate(MIXED, *recording("cs[0-20]/v"), *tuning_flags), stored)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "tuning", ["narrow", "memory=1,push", "held=0,batch=0", "largest-buffer=48"]
 )

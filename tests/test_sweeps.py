@@ -22,7 +22,9 @@ def assert_variant_is(results, variant, single):
     ("model", "path", "values", "tuning"),
     [
         ("delayed", "cs[*]/C", "80pF:120pF", None),
-        ("delayed", "source/averageRate", "50Hz:150Hz", GPU_SHAPE),
+        pytest.param(
+            "delayed", "source/averageRate", "50Hz:150Hz", GPU_SHAPE, marks=pytest.mark.slow
+        ),
         ("delayed", "inhibitory/tauDecay", "3ms:9ms", None),
         ("coupled", "gap/conductance", "0nS:4nS", None),
         ("learning", "stdp/aPlus", "0.01:0.05", None),
