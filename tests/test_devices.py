@@ -88,7 +88,8 @@ def amd(processor, linking=None):
     linking = linking or f"--rocm-device-lib-path={next(Path('/usr/lib').glob('*/amdgcn/bitcode'))}"
     compiler = max(Path("/usr/bin").glob("clang-[0-9][0-9]"))
     target = "-target", "amdgcn-amd-amdhsa", f"-mcpu={processor}"
-    return compiler, *target, linking, "-cl-std=CL1.2", "-O2", "-c"
+    # Debian's device libraries are older than the code objects that clang makes by default.
+    return compiler, *target, linking, "-mcode-object-version=4", "-cl-std=CL1.2", "-O2", "-c"
 
 
 def amd_unlinked(processor):
