@@ -32,6 +32,7 @@ static bool plan_device(Plan *plan, GError **error) {
     plan_window(plan);
     plan_owners(plan);
   }
+  plan_leaps(plan);
   if (!plan_delivery(plan, error) || !plan_bundles(plan, error))
     return false;
   plan_mailboxes(plan);

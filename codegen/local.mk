@@ -14,6 +14,7 @@ libcore_la_SOURCES += \
 	codegen/feeds/channel.c codegen/feeds/channel.h \
 	codegen/feeds/contents.c \
 	codegen/feeds/filler.c codegen/feeds/filler.h \
+	codegen/feeds/leaps.c \
 	codegen/feeds/shares.c \
 	codegen/feeds/supplies.c \
 	codegen/feeds/weights.c \

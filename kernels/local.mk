@@ -15,7 +15,11 @@ KERNEL_FILES = \
 	kernels/events/owner.cl \
 	kernels/events/weigh.cl \
 	kernels/feeds/conduit.cl \
+	kernels/feeds/stencil.cl \
 	kernels/feeds/feeds.cl \
+	kernels/feeds/patch.cl \
+	kernels/feeds/patch_cells.cl \
+	kernels/feeds/leap.cl \
 	kernels/feeds/integers.cl \
 	kernels/feeds/matrix.cl \
 	kernels/feeds/rewiring.cl \

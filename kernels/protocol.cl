@@ -61,7 +61,8 @@ typedef struct {
   uint interval, trace_width;
   uint nodes, most_nodes; /* the solvers' place among the reals, and the size of their arrays */
   uint conduits;          /* their place among the words */
-  uint taps, weighed;     /* how many weights are recorded, and their place among the reals */
+  uint leap; /* among the words: where each plane is published, then a TileHead of each kind */
+  uint taps, weighed; /* how many weights are recorded, and their place among the reals */
 
   uint until; /* the last step of this launch */
   uint epochs;
@@ -71,6 +72,7 @@ typedef struct {
   /* The events up to the step `settled` are in the ring already, but for those of lessons. A launch
    * that `settles` brings that about, and takes no step. */
   uint settled, settles;
+  uint ends_batch; /* of a leap */
 } Launch;
 
 static inline uint mailboxes_in_a_turn(const Launch *launch) {

@@ -118,6 +118,51 @@ def test_stencils_equal_correlations(model, options, rng):
     assert_close(simulation.get("grid[*]/y"), image.ravel(), tolerance(options))
 
 
+def leaping_grids(model, rng, boundary):
+    """Two noisy layers that feed each other. No step reads `shown`."""
+    width, height = 272, 75
+    model.types.append(
+        mapped("wave", "a b c", x="0.5 * x + a + c + random(0.1)", y="y / 4 + b - x", shown="x * y")
+    )
+    varied = (model.array(name, rng.normal(size=width * height)) for name in "xc")
+    model.cells("waves", "wave", width * height, *varied)
+    model.cells("echo", "unit", width * height)
+    stencils = [
+        ("waves", "x", "waves", "a", boundary),
+        ("echo", "y", "waves", "b", "wrap"),
+        ("waves", "x", "echo", "a", "0.25"),
+    ]
+    for source, variable, target, to, edge in stencils:
+        weights = ";".join(" ".join(map(str, row)) for row in rng.normal(size=(3, 3)) / 9)
+        shape = {"width": width, "weights": weights, "boundary": edge}
+        model.add("stencilProjection", **ends(source, target), from_=variable, to=to, **shape)
+
+
+@pytest.mark.parametrize(
+    ("boundary", "precision", "shape"),
+    [
+        ("nearest", "double", "owners=3"),
+        ("wrap", "single", "owners=1"),
+        ("-1.5", "single", "gpu-shape,owners=2,group-size=128,held=1,batch=1"),
+    ],
+)
+def test_leaps_equal_single_steps(model, rng, boundary, precision, shape):
+    leaping_grids(model, rng, boundary)
+    outcomes = []
+    for switch in "no-leaps", "leaps":
+        options = {"record": "waves[265-280]/y", "record_interval": seconds(2)}
+        simulation = model.load(40, precision=precision, tuning=f"{shape},{switch}", **options)
+        values = []
+        for steps in 1, 2, 17, 20:
+            simulation.advance(steps * DT)
+            values += [simulation.get(f"waves[*]/{name}") for name in ("x", "y", "shown")]
+        values += [simulation.results()[f"waves[{i}]/y"] for i in range(265, 281)]
+        outcomes.append((np.concatenate(values), simulation.facts["device_bytes"]))
+    (stepped, less), (leapt, more) = outcomes
+    assert more > less, "leaps need a second copy of the state"
+    assert np.array_equal(leapt, stepped)
+
+
 def test_each_form_of_matrix_sums_what_its_rule_connects(model, options, rng):
     """Sources take turns to be 1, so the targets show the matrices."""
     size = 72

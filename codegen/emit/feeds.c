@@ -14,9 +14,9 @@ const char *spell_feed(Arena *arena, const Channel *channel) {
   if (feed->kind != FEED_STENCIL)
     return arena_printf(arena, feed->kind == FEED_STREAM ? "STREAMED(%u)" : "RESULT(%u, 0)",
                         channel->number);
-  return arena_printf(arena, "STENCIL(%u, %u, %u, %u, %u, %d)", channel->number, stencil->width,
-                      feed->target->count / stencil->width, stencil->rows, stencil->columns,
-                      boundaries[stencil->boundary]);
+  return arena_printf(arena, "STENCIL(%u, %u, %u, %u, %u, %u, %d)", channel->number, channel->plane,
+                      stencil->width, feed->target->count / stencil->width, stencil->rows,
+                      stencil->columns, boundaries[stencil->boundary]);
 }
 
 static void begin_kernels(GString *source, const Plan *plan, const Channel *channel) {
@@ -69,4 +69,24 @@ void emit_feeds(GString *source, const Plan *plan) {
     if (channel_is(channel, FEED_INTEGERS))
       emit_integers(source, plan, channel);
   }
+}
+
+void emit_leap(GString *source, const Plan *plan) {
+  const Leap *leap = &plan->leap;
+  use_width(source, plan->target.vector_width);
+  define(source, "GRID_WIDTH", leap->grid_width);
+  define(source, "GRID_HEIGHT", leap->grid_height);
+  define(source, "REACH", leap->reach);
+  define(source, "PATCH_WIDTH", leap->width);
+  define(source, "PATCH_HEIGHT", leap->height);
+  define(source, "OVERLAP_X", leap->overlap_x);
+  define(source, "OVERLAP_Y", leap->overlap_y);
+  define(source, "PLANES", leap->planes.count);
+  include(source, "patch.cl");
+  include(source, "stencil.cl");
+  FOR_EACH (const Kind, kind, plan->kinds) {
+    emit_kind(source, plan, kind, "_patch", kind_index);
+    include(source, "patch_cells.cl");
+  }
+  include(source, "leap.cl");
 }

@@ -10,3 +10,6 @@ const char *spell_feed(Arena *arena, const Channel *channel);
 void emit_clusters(GString *source, const Plan *plan, const Kind *kind);
 
 void emit_feeds(GString *source, const Plan *plan);
+
+/* It gives some of the steps' words another meaning, so it comes last. */
+void emit_leap(GString *source, const Plan *plan);

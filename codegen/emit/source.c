@@ -154,8 +154,10 @@ char *emit_source(const Plan *plan) {
   for (unsigned width = 1;; width = plan->target.vector_width) {
     emit_maths(source, width, plan->graph->has_heap);
     include(source, "lanes.cl");
-    if (plan->channels.count > 0)
+    if (plan->channels.count > 0) {
+      include(source, "stencil.cl");
       include(source, "feeds.cl");
+    }
     if (plan->forests.count > 0)
       include(source, "solver.cl");
     if (width == plan->target.vector_width)
@@ -177,6 +179,8 @@ char *emit_source(const Plan *plan) {
     include(source, "rules.cl");
     include(source, "wiring.cl");
   }
+  if (plan->program->leap)
+    emit_leap(source, plan);
   return g_string_free(source, FALSE);
 }
 

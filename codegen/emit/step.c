@@ -190,7 +190,8 @@ static void emit_effect(Emitter *emitter, const Scope *scope, const Effect *effe
     line(emitter->pen, "RECORD(self->words[at[%u] + row], %s);",
          tape_array(tape, ARRAY_COLUMNS, effect->table, effect->index)->number, value);
   else if (effect->kind == EFFECT_PUBLISH)
-    line(emitter->pen, "PUBLISH(%s, %s);",
+    line(emitter->pen, "PUBLISH(%u, %s, %s);",
+         tape_array(tape, ARRAY_PUBLISHED, effect->table, effect->index)->plane,
          address(emitter, scope->id, ARRAY_PUBLISHED, effect->table, effect->index), value);
   else if (effect->kind == EFFECT_REMEMBER)
     line(emitter->pen, "REMEMBER(%s, %s);",

@@ -25,7 +25,7 @@ const Effect *tape_effect(const Tape *tape, EffectKind kind, const Table *table,
 }
 
 static void need_array(Tape *tape, ArrayKind kind, const Table *table, unsigned index) {
-  const Array array = {kind, table, index, tape->arrays.count, 0};
+  const Array array = {kind, table, index, tape->arrays.count, .base = 0};
   if (!tape_array(tape, kind, table, index))
     list_add(tape->routine->arena, &tape->arrays,
              arena_copy(tape->routine->arena, &array, sizeof array));

@@ -23,6 +23,7 @@ typedef struct {
   unsigned index;
   unsigned number; /* among the tape's */
   uint32_t base;
+  unsigned plane; /* of what is published, in a patch */
 } Array;
 
 /* Something is needed only where `condition` is `value`. */

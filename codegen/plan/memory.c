@@ -219,6 +219,8 @@ static void reserve_channels(Layout *layout) {
   const Plan *plan = layout->plan;
   plan->program->launch.conduits =
       reserve(&layout->words, plan->channels.count * sizeof(Conduit) / sizeof(uint32_t), 1);
+  plan->program->launch.leap =
+      reserve(&layout->words, plan->leap.planes.count + plan->kinds.count, 1);
   FOR_EACH (const Channel, channel, plan->channels) {
     Supply *supply = channel_supply(plan, channel);
     const uint64_t passes =
@@ -241,6 +243,15 @@ static void fill_conduits(const Layout *layout) {
       conduit->constants = channel->cells->tiles[channel->cells->own.first]->head;
     conduits[channel_index] = *conduit;
   }
+}
+
+static void fill_leap(const Layout *layout) {
+  const Plan *plan = layout->plan;
+  uint32_t *word = layout->word + plan->program->launch.leap;
+  FOR_EACH (const Array, array, plan->leap.planes)
+    *word++ = array->base;
+  FOR_EACH (const Kind, kind, plan->kinds)
+    *word++ = kind->tiles[0]->head;
 }
 
 static void fill_seeds(const Layout *layout) {
@@ -273,6 +284,8 @@ bool plan_memory(Plan *plan, GError **error) {
   fill_tiles(&layout, tiles);
   fill_seeds(&layout);
   fill_conduits(&layout);
+  if (program->leap)
+    fill_leap(&layout);
   FOR_EACH (const ForestPlan, each, plan->forests)
     forest_write(each, layout.word);
   FOR_EACH (const Kind, kind, plan->kinds) {

@@ -125,6 +125,14 @@ typedef struct {
   uint32_t table, position;
 } Seat;
 
+/* The patches in which grids take several steps at once. */
+typedef struct {
+  uint32_t grid_width, grid_height;
+  unsigned reach; /* of the widest stencil */
+  unsigned width, height, overlap_x, overlap_y;
+  List planes; /* Array: all that is published */
+} Leap;
+
 typedef struct Plan {
   Arena *arena;
   const Graph *graph;
@@ -137,6 +145,7 @@ typedef struct Plan {
   List forests;               /* ForestPlan */
   List learners;              /* Learner */
   List channels;              /* Channel */
+  Leap leap;                  /* if the program has one */
   Usage *usages;              /* by mechanism */
   List kinds;                 /* Kind */
   List tables;                /* Table, of all kinds */
@@ -242,6 +251,7 @@ void plan_channel_shares(const Plan *plan);
 bool plan_inputs(Plan *plan, GError **error);
 void plan_window(Plan *plan);
 void plan_owners(Plan *plan);
+void plan_leaps(Plan *plan);
 bool plan_delivery(Plan *plan, GError **error);
 bool plan_bundles(Plan *plan, GError **error);
 void plan_mailboxes(Plan *plan);

@@ -34,6 +34,8 @@ bool engine_open(Engine *engine, const Device *device, Program *program, GError 
   engine->kernel = clCreateKernel(engine->built.program, "advance", &status);
   if (status == CL_SUCCESS && program->launch.taps > 0)
     engine->weigh = clCreateKernel(engine->built.program, "weigh", &status);
+  if (status == CL_SUCCESS && program->leap)
+    engine->leap = clCreateKernel(engine->built.program, "leap", &status);
   if (status == CL_SUCCESS)
     status = feeder_open(&engine->feeder, program, engine->heap, engine->built.program);
   return opencl_ok(status, "creating the kernel", error);
@@ -115,10 +117,13 @@ bool engine_load(Engine *engine, uint32_t steps, unsigned kept, GError **error) 
   engine->trace_rows = row_size ? (uint32_t)MIN(rows, steps / launch->interval + 1) : NONE;
   const Contents log = {nullptr, (size_t)launch->owners * launch->log_size * sizeof(Event)};
   const Contents traces = {nullptr, row_size * engine->trace_rows};
-  enum { OWN_BUFFERS = 6 };
+  const Contents spare = {nullptr,
+                          program->leap ? launch->published * program_real_size(program) : 0};
+  enum { OWN_BUFFERS = 7 };
   Request requests[OWN_BUFFERS + MOST_BUFFERS] = {
       {&engine->status, {nullptr, status_size(engine)}, true},
       {&engine->faults, {nullptr, work_items(engine) * sizeof(Fault)}, true},
+      {&engine->spare, spare, false},
       {&engine->logs[0], log, false},
       {&engine->logs[1], log, false},
       {&engine->traces[0], traces, false},
@@ -222,10 +227,12 @@ void engine_close(Engine *engine) {
   release(engine->buffers, MOST_BUFFERS);
   release(&engine->status, 1);
   release(&engine->faults, 1);
+  release(&engine->spare, 1);
   release(engine->logs, SIDES);
   release(engine->traces, SIDES);
   g_clear_pointer(&engine->kernel, clReleaseKernel);
   g_clear_pointer(&engine->weigh, clReleaseKernel);
+  g_clear_pointer(&engine->leap, clReleaseKernel);
   g_clear_pointer(&engine->built.program, clReleaseProgram);
   g_clear_pointer(&engine->built.unsaved, g_free);
   g_clear_pointer(&engine->queue, clReleaseCommandQueue);
@@ -242,48 +249,89 @@ uint32_t engine_step(const Engine *engine) {
   return step;
 }
 
-bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t first_row, int side,
-                  GError **error) {
-  const Program *program = engine->program;
-  Launch launch = program->launch;
+static Launch launch_to(const Engine *engine, Schedule schedule, uint32_t until,
+                        uint32_t first_row) {
+  Launch launch = engine->program->launch;
   launch.until = until;
   launch.first_row = first_row;
   launch.settled = engine->settled;
   launch.settles = engine->is_settling;
   launch.epochs = schedule == SCHEDULE_PLAIN ? 1 : NONE;
-  if (schedule == SCHEDULE_RESIDENT && !program->is_impatient)
+  if (schedule == SCHEDULE_RESIDENT && !engine->program->is_impatient)
     launch.patience = engine->device->is_gpu ? GPU_PATIENCE : CPU_PATIENCE;
   const TaskProgram *tasks = engine->heap ? &engine->heap->tasks : nullptr;
   if (tasks && tasks->stages && schedule == SCHEDULE_SERIAL)
     launch.tasks = tasks->stages[MIN(tasks->step_stages, tasks->stage_count)];
-  engine->alarms->is_full = 0;
-  for (uint32_t i = 0; i < launch.owners; i++)
-    engine->progress[i].logged = 0;
-  const size_t group = program->group_size,
-               all = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
-  const uint32_t step = engine_step(engine);
-  const bool has_stages = program->lockstep && schedule == SCHEDULE_PLAIN && until > step;
-  const uint32_t launches =
-      schedule == SCHEDULE_PLAIN ? (until - step) / launch.window + !has_stages : 1;
-  if (program->is_idle)
-    engine->progress->step = until;
-  forget_marks(engine);
-  cl_int status =
+  return launch;
+}
+
+static cl_int enqueue(Engine *engine, cl_kernel kernel, size_t items, bool is_last) {
+  const size_t group = engine->program->group_size;
+  return clEnqueueNDRangeKernel(engine->queue, kernel, 1, nullptr, &items, &group, 0, nullptr,
+                                is_last ? &engine->marks[1] : nullptr);
+}
+
+/* An even number of `steps` after `step`, in pairs of leaps: to the spare buffer and back. */
+static cl_int leap(Engine *engine, Launch launch, uint32_t step, uint32_t steps, int side) {
+  const uint32_t until = launch.until, longest = engine->program->leap;
+  cl_mem reals = engine->buffers[BUFFER_REALS], from = reals, to = engine->spare;
+  cl_int status = CL_SUCCESS;
+  for (; steps > 0 && status == CL_SUCCESS; steps -= launch.window) {
+    launch.window = MIN(longest, steps - (from == reals));
+    launch.until = step += launch.window;
+    launch.ends_batch = step == until;
+    const cl_mem buffers[] = {reals,          engine->buffers[BUFFER_WORDS], reals, engine->status,
+                              engine->faults, engine->traces[side],          from,  to};
+    for (cl_uint i = 0; i < G_N_ELEMENTS(buffers); i++)
+      status |= clSetKernelArg(engine->leap, i, sizeof(cl_mem), &buffers[i]);
+    status |= clSetKernelArg(engine->leap, G_N_ELEMENTS(buffers), sizeof launch, &launch) |
+              enqueue(engine, engine->leap, work_items(engine), launch.ends_batch);
+    from = to;
+    to = from == reals ? engine->spare : reals;
+  }
+  return status;
+}
+
+static cl_int pass_batch(Engine *engine, const Launch *launch, int side) {
+  const cl_int status =
       clEnqueueWriteBuffer(engine->queue, engine->status, CL_FALSE, 0, status_size(engine),
                            engine->alarms, 0, nullptr, &engine->marks[0]) |
       set_argument(engine, ARGUMENT_LOGS, sizeof(cl_mem), &engine->logs[side]) |
       set_argument(engine, ARGUMENT_TRACES, sizeof(cl_mem), &engine->traces[side]) |
-      set_argument(engine, ARGUMENT_LAUNCH, sizeof launch, &launch);
-  if (engine->heap)
-    status |= heap_pass(engine->heap, engine->kernel, program->buffer_count + ARGUMENT_HEAP) |
-              feeder_pass(&engine->feeder, engine->buffers);
+      set_argument(engine, ARGUMENT_LAUNCH, sizeof *launch, launch);
+  if (!engine->heap)
+    return status;
+  return status |
+         heap_pass(engine->heap, engine->kernel, engine->program->buffer_count + ARGUMENT_HEAP) |
+         feeder_pass(&engine->feeder, engine->buffers);
+}
+
+bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t first_row, int side,
+                  GError **error) {
+  const Program *program = engine->program;
+  const Launch launch = launch_to(engine, schedule, until, first_row);
+  const uint32_t from = engine_step(engine), leapt = program->leap ? (until - from) / 2 * 2 : 0;
+  const uint32_t step = from + leapt;
+  const bool has_stages = program->lockstep && schedule == SCHEDULE_PLAIN && until > from;
+  const uint32_t launches =
+      schedule == SCHEDULE_PLAIN ? (until - step) / launch.window + !has_stages : 1;
+  const size_t items = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
+  engine->alarms->is_full = 0;
+  for (uint32_t i = 0; i < launch.owners; i++) {
+    engine->progress[i].logged = 0;
+    engine->progress[i].step += leapt;
+  }
+  if (program->is_idle)
+    engine->progress->step = until;
+  forget_marks(engine);
+  cl_int status = pass_batch(engine, &launch, side);
+  status = status ? status : leap(engine, launch, from, leapt, side);
   for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++) {
     if (has_stages && !feeder_begin_step(&engine->feeder, step + i + 1, error))
       return false;
     status = has_stages ? heap_begin_step(engine->heap, step + i + 1) : CL_SUCCESS;
     if (!program->is_idle)
-      status |= clEnqueueNDRangeKernel(engine->queue, engine->kernel, 1, nullptr, &all, &group, 0,
-                                       nullptr, i + 1 == launches ? &engine->marks[1] : nullptr);
+      status |= enqueue(engine, engine->kernel, items, i + 1 == launches);
   }
   return opencl_ok(status ? status : clFlush(engine->queue), "launching the kernel", error);
 }

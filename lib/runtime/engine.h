@@ -14,8 +14,9 @@ typedef struct {
   cl_context context;
   cl_command_queue queue, read_queue;
   Built built;
-  cl_kernel kernel, weigh;
+  cl_kernel kernel, weigh, leap;
   cl_mem buffers[MOST_BUFFERS], status, faults, logs[SIDES], traces[SIDES];
+  cl_mem spare;      /* has the cells' state between two leaps */
   cl_event marks[2]; /* the first and last commands of the latest start */
   uint64_t bytes;
   uint32_t trace_rows; /* that one side holds */

@@ -12,11 +12,12 @@ enum { LEAST_SPACING = 8, MOST_SPACING = 256 };
 static const double fallback_handicap = 1.5;
 
 Pace pace_new(const Program *program, bool is_gpu) {
-  const uint64_t steps = (uint64_t)FIRST_BATCH_EPOCHS * program->launch.window;
+  const uint32_t stride = program->leap ? 2 * program->leap : program->launch.window;
+  const uint64_t steps = program->leap ? stride : (uint64_t)FIRST_BATCH_EPOCHS * stride;
   return (Pace){
       {program->schedule, steps, 0},
       {program->fallback, steps, 0},
-      program->launch.window,
+      stride,
       program->schedule,
       !is_gpu && (program->schedule == SCHEDULE_RESIDENT || program->schedule == SCHEDULE_SERIAL),
       false,
@@ -52,7 +53,7 @@ void pace_note(Pace *pace, uint32_t steps, double microseconds, double room) {
   const double growth = MIN(MIN(BATCH_MICROSECONDS / (microseconds + 1), room), MOST_GROWTH);
   const double longest = steps * MIN(LONGEST_MICROSECONDS / (microseconds + 1), room);
   const double wanted = MAX(steps * growth, MIN(longest, FEW_STEPS));
-  const uint64_t grown = MAX((uint64_t)(wanted / pace->window), 1) * pace->window;
+  const uint64_t grown = MAX((uint64_t)(wanted / pace->stride), 1) * pace->stride;
   /* A short batch that was quick says nothing against a longer one. */
   pace->now.steps = growth >= MOST_GROWTH ? MAX(grown, pace->now.steps) : grown;
   pace->now.cost =

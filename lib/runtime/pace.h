@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
   Gait now, other; /* the program's schedule and its fallback, in either order */
-  uint32_t window;
+  uint32_t stride; /* a batch is a multiple of so many steps */
   Schedule planned;
   bool doubts_plan; /* it can be slow without ever stalling */
   bool is_trial;

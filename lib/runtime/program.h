@@ -22,6 +22,7 @@ typedef struct {
   unsigned narrow;      /* bundles are as small as can be, whatever they cost in time */
   unsigned memory, largest_buffer;                    /* for synapses, in KiB */
   unsigned no_doubles, no_long_atomics, local_memory; /* what the device is taken to lack; KiB */
+  unsigned leaps, no_leaps;                           /* on grids of any size, or on none */
   unsigned plain_launches;
   unsigned impatient; /* owners never wait for each other */
   unsigned small_log; /* room for just so many epochs' events */
@@ -134,6 +135,7 @@ typedef struct {
   unsigned lessons;  /* the first so many stores change as it runs */
   /* If stages of tasks come before each step, no owner may stop early: this many steps are safe. */
   uint32_t lockstep;
+  uint32_t leap; /* the most steps that its grids take in one launch, or 0 */
   Supply *supplies;
   unsigned supply_count;
   bool changes_heap; /* its supplies learn or are rewired */
