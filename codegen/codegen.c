@@ -26,6 +26,7 @@ static bool plan_device(Plan *plan, GError **error) {
   plan->program->relays =
       plan->target.ranks > 1 && (plan->has_events || plan->has_peers || plan->graph->is_lockstep);
   plan_channel_shares(plan);
+  plan_helpers(plan);
   if (plan->former)
     handover_partition(plan);
   else {

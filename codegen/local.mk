@@ -28,6 +28,7 @@ libcore_la_SOURCES += \
 	codegen/plan/effects.c \
 	codegen/plan/exchange.c \
 	codegen/plan/host_random.h \
+	codegen/plan/helpers.c \
 	codegen/plan/kinds.c \
 	codegen/plan/lower.c codegen/plan/lower.h \
 	codegen/plan/memory.c \

@@ -4,6 +4,7 @@
 #include "codegen/emit/task.h"
 
 enum { GPU_GROUP_SIZE = 256 };
+static_assert(STEP_STAGES == MOST_STAGES);
 
 static uint32_t size_in_table(const Task *task) {
   uint32_t size = TASK_HEAD;

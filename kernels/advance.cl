@@ -96,11 +96,9 @@ INLINE void run_owners(Owner *self, global Event *logs, global History *historie
 /* One thread that has all the work needs no launch between its stages. */
 INLINE void prepare_step(const Owner *self) {
 #if HAS_TASKS
-  const Launch *launch = &self->launch;
   const uint step = ((global const Progress *)(self->alarms + 1))->step + 1;
-  Worker worker = {self->heap, {0, launch->tasks, step, step, launch->seed_low, launch->seed_high}};
-  if (step <= launch->until)
-    run_tasks(&worker, self->task_table);
+  if (step <= self->launch.until)
+    run_stages(self, 0, self->launch.stage_ends[MOST_STAGES - 1], step, ALL_GROUPS, 0);
 #endif
 }
 
@@ -175,5 +173,15 @@ advance(MODEL_ARGUMENTS, global Alarms *alarms, global Fault *faults, global Eve
   self.alarms = alarms;
   self.traces = traces;
   self.fault = faults + get_global_id(0);
+#if HELPERS
+  local real scratch[GROUP_SIZE + 1];
+  if (launch.helpers && !all_are_present(&self))
+    return;
+  self.launch.patience = launch.helpers ? NONE : launch.patience;
+  if (get_group_id(0) >= launch.owners) {
+    help(&self, scratch);
+    return;
+  }
+#endif
   run_owners(&self, logs, histories, inputs, near);
 }

@@ -9,6 +9,8 @@ KERNEL_FILES = \
 	kernels/events/bundles.cl \
 	kernels/events/exchange_cpu.cl \
 	kernels/events/exchange_gpu.cl \
+	kernels/events/helpers.cl \
+	kernels/stages.cl \
 	kernels/events/inputs.cl \
 	kernels/events/learning.cl \
 	kernels/events/lessons.cl \

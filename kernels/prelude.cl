@@ -64,8 +64,15 @@ typedef int sum;
 
 #define INLINE static inline __attribute__((always_inline))
 #define SWEEP_KERNEL kernel __attribute__((reqd_work_group_size(SWEEP_GROUP_SIZE, 1, 1))) void
+#define BOTH_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
+
+/* The work-groups that share some work, and which of them this is. */
+typedef struct {
+  uint index, count;
+} Crew;
+#define ALL_GROUPS ((Crew){(uint)get_group_id(0), (uint)get_num_groups(0)})
 
 /* A row of an array is a vector on a CPU, and is spread over neighbouring work-items on a GPU. */
 #if GPU

@@ -40,8 +40,9 @@ static inline Address address_in(const Bundle *bundle, uint source, uint delay, 
   return address;
 }
 
-typedef struct {
+#define MOST_STAGES 5
 
+typedef struct {
   uint owners;
   uint turns; /* mailboxes that each owner goes through */
   uint bundles;
@@ -68,7 +69,9 @@ typedef struct {
   uint epochs;
   uint patience; /* how often to look for another owner's events before giving up */
   uint first_row;
-  uint tasks; /* where those end in their table that a lone thread runs before each step */
+  /* With these, the stages before each step from `from` on are done within the launch. */
+  uint helpers, from;
+  uint stage_ends[MOST_STAGES]; /* in the table of tasks */
   /* The events up to the step `settled` are in the ring already, but for those of lessons. A launch
    * that `settles` brings that about, and takes no step. */
   uint settled, settles;
@@ -127,7 +130,8 @@ typedef struct {
 typedef struct {
   uint is_full; /* some owner's log of events has no room for another epoch */
   uint has_fault, has_burst, has_wild_weight;
-  uint unused[12];
+  uint present, arrivals; /* see helpers.cl */
+  uint unused[10];
 } Alarms;
 
 typedef struct {
@@ -205,6 +209,7 @@ typedef struct {
 /* Within a word, as numpy.packbits orders them. */
 #define BIT_OF_INPUT(input) ((input) ^ 7)
 
+enum { STAGE_PACKS, STAGE_SUMS, STAGE_CLUSTERS };
 enum { GRID_ENDS, GRID_WRAPS, GRID_EXTENDS };
 
 /* Each conduit has these regions in turn. */

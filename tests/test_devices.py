@@ -1,6 +1,7 @@
 """Kernels suit devices that are not at hand, and no state of the cache breaks a run."""
 
 import os
+import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -53,6 +54,16 @@ def test_self_test(clsnn_run, tuning, precision):
     device, *checks = clsnn_run("--self-test", "--device", "0", *flags).stdout.splitlines()
     assert device.endswith(f"{precision} precision")
     assert [check.split()[0] for check in checks] == ["ok"] * 4
+
+
+def test_helpers_give_the_bits_that_launches_give(simulate, clsnn_run):
+    """PoCL miscompiles their barriers. Impatient work-groups call off their resident launch."""
+    if "(GPU, NVIDIA" not in clsnn_run("--list-devices").stdout:
+        pytest.skip("no GPU whose work-groups can stay resident")
+    flags = "--device", "gpu", "--record", "a[*]/y", "--tuning"
+    launched = simulate(FED, *flags, "plain-launches")
+    for tuning in "helpers=1", "helpers=50", "impatient":
+        assert_same(simulate(FED, *flags, tuning), launched)
 
 
 def test_double_precision_is_refused_where_there_is_none(clsnn_run):
@@ -114,9 +125,7 @@ def test_kernels_compile_for_other_gpus(clsnn_run, tmp_path, sample, vendor, pro
     flags = "--emit-source", "--tuning", "gpu-shape", "--precision", precision
     source = clsnn_run("model.xml", *flags).stdout
     # A driver that is not in the table of quirks gets this fence.
-    portable = source.replace(
-        "__atomic_thread_fence(__ATOMIC_ACQ_REL)", "mem_fence(CLK_GLOBAL_MEM_FENCE)"
-    )
+    portable = re.sub(r"(#define FENCE\(\)) .*", r"\1 mem_fence(CLK_GLOBAL_MEM_FENCE)", source)
     (tmp_path / "kernel.cl").write_text(portable)
     command = *vendor(processor), "kernel.cl"
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -49,6 +49,7 @@ static bool set_tuning(Tuning *tuning, const char *text, GError **error) {
                   {"no-long-atomics", &tuning->no_long_atomics},
                   {"local-memory", &tuning->local_memory},
                   {"global-inputs", &tuning->global_inputs},
+                  {"helpers", &tuning->helpers},
                   {"leaps", &tuning->leaps},
                   {"no-leaps", &tuning->no_leaps},
                   {"plain-launches", &tuning->plain_launches},

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-static Target target_on(const clsnn_options *options, const Device *device) {
+static Target target_on(const clsnn_options *options, const Device *device, Tuning tuning) {
   return device_target(device, options->precision == PRECISION_SINGLE || !device->has_doubles,
-                       options->tuning);
+                       tuning);
 }
 
 static bool is_wanted(const char *wanted, const Device *device, unsigned index) {
@@ -25,7 +25,7 @@ static const Device *choose_device(const clsnn_simulation *simulation, const Lis
   FOR_EACH (const Device, device, *devices) {
     if (!is_wanted(options->device, device, device_index))
       continue;
-    double time = codegen_estimate(simulation->graph, target_on(options, device));
+    double time = codegen_estimate(simulation->graph, target_on(options, device, (Tuning){}));
     if (!device->has_doubles && options->precision != PRECISION_SINGLE)
       time = G_MAXDOUBLE;
     if (time < least) {
@@ -92,7 +92,7 @@ static bool join_targets(clsnn_simulation *simulation, Target *target, GError **
 bool session_choose(clsnn_simulation *simulation, Target *target, GError **error) {
   if (!simulation->device && !pick_device(simulation, error))
     return false;
-  *target = target_on(&simulation->options, simulation->device);
+  *target = target_on(&simulation->options, simulation->device, simulation->options.tuning);
   if (ranks_are_several(&simulation->ranks) && !join_targets(simulation, target, error))
     return false;
   if (!simulation->learning_parts)

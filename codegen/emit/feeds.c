@@ -71,6 +71,25 @@ void emit_feeds(GString *source, const Plan *plan) {
   }
 }
 
+unsigned emit_feed_list(GString *source, const Plan *plan) {
+  unsigned stages = 0;
+  g_string_append(source, "#define EACH_FEED(DO)");
+  FOR_EACH (const Channel, channel, plan->channels) {
+    for (int kernel = KERNEL_PACK; kernel <= KERNEL_SUM; kernel++) {
+      const unsigned stage = kernel == KERNEL_PACK ? STAGE_PACKS
+                             : channel->feed       ? STAGE_SUMS
+                                                   : STAGE_CLUSTERS;
+      if (!channel_supply(plan, channel)->has_kernel[kernel])
+        continue;
+      g_string_append_printf(source, " DO(%u, %s_in_crew_feed%u)", stage,
+                             stage == STAGE_PACKS ? "pack" : "sum", channel->number);
+      stages |= 1U << stage;
+    }
+  }
+  g_string_append_c(source, '\n');
+  return stages;
+}
+
 void emit_leap(GString *source, const Plan *plan) {
   const Leap *leap = &plan->leap;
   use_width(source, plan->target.vector_width);

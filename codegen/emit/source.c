@@ -88,6 +88,17 @@ static void emit_settings(GString *source, const Plan *plan) {
                          target->fence ? target->fence : "mem_fence(CLK_GLOBAL_MEM_FENCE)");
 }
 
+/* STAGES has a bit for each that has work. */
+static void emit_stages(GString *source, const Plan *plan) {
+  define(source, "HELPERS", plan->has_helpers);
+  if (!plan->has_helpers)
+    return;
+  unsigned stages = emit_feed_list(source, plan);
+  FOR_EACH (const Task, task, plan->graph->tasks)
+    stages |= task->stage < STEP_STAGES ? 1U << task->stage : 0;
+  define(source, "STAGES", stages);
+}
+
 /* Defines `macro`(DO) as DO(0) DO(1) and so on. */
 static void define_list(GString *source, const char *macro, unsigned count) {
   g_string_append_printf(source, "#define %s(DO)", macro);
@@ -137,16 +148,19 @@ static void emit_tasks(GString *source, const Target *target, const List *mechan
 }
 
 char *emit_source(const Plan *plan) {
-  const List tasks =
-      task_mechanisms(plan->arena, plan->graph, plan->target.is_gpu ? 0 : STEP_STAGES);
+  const List tasks = task_mechanisms(plan->arena, plan->graph,
+                                     plan->target.is_gpu && !plan->has_helpers ? 0 : STEP_STAGES);
   GString *source = g_string_new(nullptr);
   define(source, "HAS_TASKS", tasks.count > 0);
   emit_settings(source, plan);
+  emit_stages(source, plan);
   emit_bundle_settings(source, plan);
   emit_prelude(source, &plan->target, plan->program->group_size, plan->graph->has_heap);
   include(source, "owner.cl");
   if (plan->channels.count > 0)
     include(source, "conduit.cl");
+  if (plan->has_helpers)
+    include(source, "helpers.cl");
   include(source, "inputs.cl");
   include(source, "bundles.cl");
   include(source, "lessons.cl");
@@ -170,6 +184,7 @@ char *emit_source(const Plan *plan) {
     use_width(source, 1);
     emit_tasks(source, &plan->target, &tasks);
   }
+  include(source, "stages.cl");
   include(source, "advance.cl");
   if (plan->program->launch.taps > 0)
     include(source, "weigh.cl");

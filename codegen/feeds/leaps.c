@@ -95,7 +95,8 @@ void plan_leaps(Plan *plan) {
   Leap leap = {};
   Load load = {};
   if (plan->channels.count == 0 || plan->has_stages || plan->has_events || plan->has_peers ||
-      program->relays || target->tuning.no_leaps || !find_grid(plan, &leap, &load))
+      program->relays || plan->has_helpers || target->tuning.no_leaps ||
+      !find_grid(plan, &leap, &load))
     return;
   number_planes(plan, &leap);
   shape_patch(plan, &leap, load);

@@ -95,7 +95,7 @@ static void shape_matrix(const Plan *plan, Channel *channel, Supply *supply) {
   supply->bytes[REGION_PARTNERS] =
       (channel->form == MATRIX_SPARSE ? lanes : columns) * matrix->degree * sizeof(uint32_t);
   const bool has_few_strips = conduit->strips < BUSY_GROUPS_PER_UNIT * target->compute_units;
-  launch_for(target, supply, conduit->strips, GPU_FEED_SIZE << has_few_strips);
+  launch_for(target, supply, conduit->strips, has_few_strips ? CREW_SIZE : GPU_FEED_SIZE);
   if (matrix->rewiring)
     shape_rewiring(plan, channel, supply);
   plan->program->changes_heap |=
@@ -133,7 +133,7 @@ bool plan_supplies(Plan *plan, GError **error) {
       supply->conduit.column_size = cells->cluster_size;
       supply->has_kernel[KERNEL_SUM] = true;
       launch_for(&plan->target, supply, cells->count / cells->cluster_size,
-                 CLAMP(cells->cluster_size, STRIP, GPU_FEED_SIZE));
+                 CLAMP(cells->cluster_size, STRIP, CREW_SIZE));
     }
     plan->has_stages |= !channel_is(channel, FEED_STENCIL);
   }

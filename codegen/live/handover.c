@@ -35,6 +35,7 @@ void handover_partition(Plan *plan) {
   Launch *launch = &program->launch;
   const Launch *was = &former->program->launch;
   launch->owners = was->owners;
+  launch->helpers = was->helpers;
   launch->parts = was->parts;
   launch->window = was->window;
   launch->slots = was->slots;

@@ -148,6 +148,7 @@ static void share_local_memory(Plan *plan) {
   const size_t slot_bytes = (size_t)MAX(plan->most_inputs, 1) * plan_sum_size(plan);
   const size_t taken = LEAST_QUEUE * sizeof(Event) +
                        (plan->stores + 1) * (sizeof(Bundle) + sizeof(void *)) +
+                       plan->has_helpers * (program->group_size + 1) * program_real_size(program) +
                        RESERVED_LOCAL_BYTES;
   const size_t room = plan->target.local_bytes - MIN(taken, plan->target.local_bytes);
   const uint32_t most = plan->target.tuning.near_slots ? plan->target.tuning.near_slots : NONE;

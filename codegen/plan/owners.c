@@ -29,7 +29,7 @@ static bool is_coupled(const Plan *plan) {
  * GPU's memory busiest. */
 static bool only_streams(const Plan *plan) {
   return plan->graph->is_lockstep && !plan->has_events && !plan->has_peers &&
-         plan->forests.count == 0;
+         plan->forests.count == 0 && !plan->has_helpers;
 }
 
 Tile *plan_add_tile(Plan *plan, unsigned kind_index, uint32_t owner, uint32_t first,
@@ -155,6 +155,8 @@ static uint64_t cells_per_group(const Plan *plan, unsigned left_to_forests) {
   const unsigned groups = all - MIN(left_to_forests, all - 1);
   if (!is_coupled(plan) && !target->tuning.owners)
     return FREE_GROUP_SIZE;
+  if (plan->has_helpers && !target->tuning.owners)
+    return plan->program->group_size;
   const unsigned full = groups - MIN(groups / 2, plan->kinds.count - 1);
   const uint64_t even = ((MAX(cells, 1) - 1) / full / 32 + 1) * 32;
   return target->tuning.owners ? even : MAX(even, FREE_GROUP_SIZE);
@@ -179,11 +181,12 @@ static void hold_cells(const Plan *plan, Kind *kind, unsigned cells) {
   const unsigned copies =
       (unsigned)(MOST_HELD_OPERATIONS / (section_cost(tape, tape->sections) + 1));
   const unsigned room = (unsigned)MIN(HELD_BYTES / bytes, copies);
-  /* Cells that stream need registers of their own. */
-  kind->held = MIN(tuning->held            ? tuning->held - 1
-                   : only_streams(plan)    ? cells == 1
-                   : cells <= MAX(room, 1) ? cells
-                                           : room / 2,
+  /* Cells that stream need registers of their own. Helpers look for clusters in memory. */
+  kind->held = MIN(plan->has_helpers && kind->clusters ? 0
+                   : tuning->held                      ? tuning->held - 1
+                   : only_streams(plan)                ? cells == 1
+                   : cells <= MAX(room, 1)             ? cells
+                                                       : room / 2,
                    cells);
   kind->streams = kind->held < cells;
   kind->batch = MIN(
@@ -233,7 +236,8 @@ static void share_among_groups(Plan *plan, Dealer *dealer) {
   }
   const uint64_t cells =
       cells_per_group(plan, (unsigned)MIN(ceil(units * cost / MAX(dealer->total, 1)), forests));
-  plan->program->group_size = group_size_for(plan, cells, forests);
+  if (!plan->has_helpers)
+    plan->program->group_size = group_size_for(plan, cells, forests);
   FOR_EACH (const Kind, kind, plan->kinds)
     if (!kind->is_cable)
       cut_into_groups(plan, kind_index, cells);
@@ -245,6 +249,8 @@ static void share_among_groups(Plan *plan, Dealer *dealer) {
                .owner = first};
   deal_forests(plan, dealer);
   plan->program->fallback = SCHEDULE_PLAIN;
+  if (plan->has_helpers)
+    plan->program->launch.helpers = target->tuning.helpers ? target->tuning.helpers : units - first;
 }
 
 static Schedule schedule_for(const Plan *plan) {
@@ -254,6 +260,8 @@ static Schedule schedule_for(const Plan *plan) {
     return plan->graph->is_lockstep ? SCHEDULE_PLAIN : SCHEDULE_FREE;
   if (target->tuning.plain_launches)
     return SCHEDULE_PLAIN;
+  if (plan->has_helpers)
+    return SCHEDULE_RESIDENT;
   if (plan->graph->is_lockstep)
     return target->is_gpu || plan->has_stages ? SCHEDULE_PLAIN : SCHEDULE_SERIAL;
   if (!is_coupled(plan) || owners == 1)

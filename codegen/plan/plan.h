@@ -5,7 +5,7 @@
 #include "lib/graph/graph.h"
 #include "lib/runtime/program.h"
 
-enum { GPU_LANES = 32 };
+enum { GPU_LANES = 32, CREW_SIZE = 512 /* of work-groups that have or are helpers */ };
 
 /* What the whole model does with a mechanism. */
 typedef struct {
@@ -159,6 +159,7 @@ typedef struct Plan {
   unsigned queue_size;        /* events that a work-group can line up for delivery */
   bool has_rules;
   bool has_stages; /* channels need launches or the host before a step */
+  bool has_helpers;
   bool has_events, has_peers;
   bool has_wide_inputs, has_local_nodes;
   bool pushes; /* owners apply their own spikes to all cells, in one ring of inputs */
@@ -249,6 +250,7 @@ bool plan_clusters(Plan *plan, GError **error);
 bool plan_supplies(Plan *plan, GError **error);
 void plan_channel_shares(const Plan *plan);
 bool plan_inputs(Plan *plan, GError **error);
+void plan_helpers(Plan *plan);
 void plan_window(Plan *plan);
 void plan_owners(Plan *plan);
 void plan_leaps(Plan *plan);

@@ -1,7 +1,6 @@
 /* Epochs for an owner that is a work-group. Either each group applies all spikes to its own cells,
  * or, where rows are too short to split, each pushes its own spikes to all cells. */
 
-#define BOTH_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define READS_EVENTS (EVENTS && !PUSHES)
 /* Whether other groups read what this one has written outside its mailbox. They read it as
  * volatile, so only the writer needs a fence. */
@@ -148,6 +147,10 @@ INLINE bool begin_epoch(Owner *self) {
       self->group->queued[~self->turn & 1] = 0;
     barrier(BOTH_FENCES);
   }
+#if HELPERS
+  if (self->launch.helpers)
+    await_arrivals(self, self->step, popcount(STAGES));
+#endif
   return !self->launch.settles;
 }
 
@@ -164,6 +167,10 @@ INLINE void end_epoch(Owner *self) {
       FENCE();
     self->mail[last_mailbox(self, self->id) + word] = as_letter(word ? NONE : count, self->step);
   }
+#if HELPERS
+  if (self->launch.helpers)
+    arrive(self);
+#endif
   if (LESSONS && (self->group->replay_at == self->step || is_time_to_replay(self))) {
     replay_all(self, word);
     barrier(BOTH_FENCES);

@@ -2,7 +2,7 @@
 
 /* What the work-items of a GPU's group share. */
 typedef struct {
-  uint logged, queued[2], is_stalled;
+  uint logged, queued[2], is_stalled, is_called_off;
   uint replay_at; /* a step after which the histories must be emptied */
   Bundle bundles[STORES + 1];
   STORE stores[STORES + 1];

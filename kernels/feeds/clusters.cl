@@ -47,9 +47,8 @@ INLINE real KIND(combine_lanes)(vreal own, local real *shared, int pass) {
 
 FEED_KERNEL(sum) {
   OPEN_FEED
-  local real shared[FEED_SIZE];
   KIND(Tile) tile;
-  KIND(open)(&tile, (global const TileHead *)(words + conduit.constants));
+  KIND(open)(&tile, (global const TileHead *)(self->words + conduit.constants));
   tile.head.first_block = 0;
   tile.head.stride = 1;
   tile.head.blocks = NONE;
@@ -58,8 +57,9 @@ FEED_KERNEL(sum) {
     real known[PASSES];
     UNROLLED for (int pass = 0; pass < PASSES; pass++) {
       known[pass] = KIND(combine_lanes)(
-          KIND(combine_blocks)(self, &tile, cluster * size, size, known, pass), shared, pass);
-      global real *results = reals + conduit.results + pass * conduit.result_pitch + cluster * size;
+          KIND(combine_blocks)(self, &tile, cluster * size, size, known, pass), scratch, pass);
+      global real *results =
+          self->reals + conduit.results + pass * conduit.result_pitch + cluster * size;
       for (uint cell = (uint)get_local_id(0); cell < size; cell += FEED_SIZE)
         results[cell] = known[pass];
     }

@@ -5,25 +5,35 @@
   ((global type *)(self->heap.bytes +                                                              \
                    self->heap.extents[(number) * CONDUIT_REGIONS + (which)].offset))
 
+/* Begins a function for a crew, which is also a kernel of its own. */
+#define FEED_FUNCTION(name)                                                                        \
+  INLINE void FEED(name##_in_crew)(Owner * self, Crew crew, local real * scratch)
 #define FEED_KERNEL(name)                                                                          \
+  FEED_FUNCTION(name);                                                                             \
   kernel __attribute__((reqd_work_group_size(FEED_SIZE, 1, 1))) void FEED(name)(                   \
-      global real * reals, global const uint *restrict words, Launch launch HEAP_ARGUMENTS)
-#define OPEN_FEED                                                                                  \
-  Owner owner;                                                                                     \
-  Owner *self = &owner;                                                                            \
-  self->reals = reals;                                                                             \
-  self->words = words;                                                                             \
-  self->launch = launch;                                                                           \
-  OPEN_HEAP(self->heap)                                                                            \
-  const Conduit conduit = *CONDUIT(NUMBER);
+      global real * reals, global const uint *restrict words, Launch launch HEAP_ARGUMENTS) {      \
+    local real scratch[FEED_SIZE];                                                                 \
+    Owner self;                                                                                    \
+    self.reals = reals;                                                                            \
+    self.words = words;                                                                            \
+    self.launch = launch;                                                                          \
+    OPEN_HEAP(self.heap)                                                                           \
+    FEED(name##_in_crew)(&self, ALL_GROUPS, scratch);                                              \
+  }                                                                                                \
+  FEED_FUNCTION(name)
+#define OPEN_FEED const Conduit conduit = *CONDUIT(NUMBER);
+
+/* A work-item's place in its crew, and how many there are. */
+#define CREW_ITEM (crew.index * FEED_SIZE + (uint)get_local_id(0))
+#define CREW_ITEMS (crew.count * FEED_SIZE)
 
 /* Each work-group takes its stretch of `count` things from `first` on. */
-#define SHARE_AT(group, count) (uint)((ulong)(count) * (group) / get_num_groups(0))
-#define EACH_OF_SHARE(index, first, count)                                                         \
-  ROLLED for (uint index = (first) + SHARE_AT(get_group_id(0), count),                             \
-              index##_end = (first) + SHARE_AT(get_group_id(0) + 1, count);                        \
-              index < index##_end; index++)
-#define EACH_OWN_PIECE(index) EACH_OF_SHARE(index, conduit.first_own, conduit.own_count)
+#define SHARE_AT(group, things) (uint)((ulong)(things) * (group) / crew.count)
+#define EACH_OF_SHARE(name, first, things)                                                         \
+  ROLLED for (uint name = (first) + SHARE_AT(crew.index, things),                                  \
+              name##_end = (first) + SHARE_AT(crew.index + 1, things);                             \
+              name < name##_end; name++)
+#define EACH_OWN_PIECE(name) EACH_OF_SHARE(name, conduit.first_own, conduit.own_count)
 
 /* A GPU's work-group is slices, each with a work-item for every lane of a strip. A CPU's thread
  * takes a strip in parts. */

@@ -44,12 +44,13 @@ INLINE Bits FEED(weigh)(global const uint *weights, global const uint *active, u
 
 FEED_KERNEL(sum) {
   OPEN_FEED
-  const bool is_on = is_in_span(conduit.first, conduit.end, launch.until);
+  const bool is_on = is_in_span(conduit.first, conduit.end, self->launch.until);
   const uint chunks = conduit.degree;
-  const real unit = reals[conduit.constants];
+  const real unit = self->reals[conduit.constants];
   global const uint *row = REGION(uint, NUMBER, REGION_REEL) +
-                           (is_on ? row_in_reel(CONDUIT(NUMBER), launch.until) : 0) + STRIP_LANE;
-  local uint lanes[FEED_SIZE];
+                           (is_on ? row_in_reel(CONDUIT(NUMBER), self->launch.until) : 0) +
+                           STRIP_LANE;
+  local uint *lanes = (local uint *)scratch;
   EACH_OF_SHARE(index, 0, (conduit.own_count - 1) / SLICES + 1) {
     const size_t own = min(index * SLICES + SLICE, conduit.own_count - 1);
     const size_t target = conduit.first_own + own;
@@ -68,16 +69,15 @@ FEED_KERNEL(sum) {
 #endif
     UNROLLED for (uint i = 1; i < BIT_LANES; i++) total.at[0] += total.at[i];
     if (STRIP_LANE == 0 && index * SLICES + SLICE == own)
-      reals[conduit.results + target] = unit * (real)as_int(total.at[0]);
+      self->reals[conduit.results + target] = unit * (real)as_int(total.at[0]);
   }
 }
 
 #if PACKS
 FEED_KERNEL(pack) {
   OPEN_FEED
-  global const real *shown = PUBLISHED(launch.until - 1) + conduit.reads[0];
-  for (uint word = (uint)get_global_id(0); word <= (conduit.sources - 1) / 32;
-       word += (uint)get_global_size(0)) {
+  global const real *shown = PUBLISHED(self->launch.until - 1) + conduit.reads[0];
+  for (uint word = CREW_ITEM; word <= (conduit.sources - 1) / 32; word += CREW_ITEMS) {
     uint bits = 0;
     for (uint i = 0, count = min(conduit.sources - word * 32, 32U); i < count; i++)
       bits |= (uint)(shown[word * 32 + i] != 0) << BIT_OF_INPUT(i);

@@ -42,11 +42,11 @@ INLINE void step_patch(Owner *self, Patch *patch, AllCells *all, Clock clock, bo
 }
 
 /* Most patches meet no edge, and get code that does not look for one. */
-#define EITHER_WAY(function, ...)                                                                  \
+#define EITHER_WAY(function, argument)                                                             \
   if (patch->meets_edge)                                                                           \
-    function(self, patch, all, __VA_ARGS__, true);                                                 \
+    function(self, patch, all, argument, true);                                                    \
   else                                                                                             \
-    function(self, patch, all, __VA_ARGS__, false)
+    function(self, patch, all, argument, false)
 
 INLINE void leap_patch(Owner *self, Patch *patch, AllCells *all) {
   global const uint *heads = self->words + self->launch.leap + PLANES;

@@ -2,7 +2,7 @@
 
 #ifndef ABREAST
 /* So many rows go through a whole period in registers, as in a matrix product. */
-#define ABREAST (!GPU && FIELDS - GIVEN <= 2 ? 8 : 4)
+#define ABREAST (FIELDS - GIVEN > 2 ? 4 : GPU && SINGLE ? 16 : 8)
 #define EACH_ABREAST UNROLLED for (uint k = 0; k < ABREAST; k++)
 #endif
 
@@ -25,12 +25,10 @@ INLINE void KIND(catch_up)(Owner *self, const Conduit *conduit, const KIND(Work)
 }
 
 /* Bit k is set if the row that lies k after the first is there, and silent. */
-INLINE uint KIND(silent_rows)(const Owner *self, const Conduit *conduit, uint column, uint first) {
-  global const uint *partners =
-      REGION(uint, NUMBER, REGION_PARTNERS) + (size_t)column * conduit->degree;
+INLINE uint KIND(silent_rows)(const Conduit *conduit, const KIND(Work) * work, uint first) {
   uint active = 0;
   for (uint i = 0; i < conduit->degree; i++)
-    EACH_ABREAST active |= (uint)(partners[i] == (first + k) / SOURCE_BLOCK) << k;
+    EACH_ABREAST active |= (uint)(work->partners[i] == (first + k) / SOURCE_BLOCK) << k;
   return ~active & ((1U << min(conduit->rows - first, (uint)ABREAST)) - 1);
 }
 
@@ -53,7 +51,7 @@ FEED_KERNEL(score) {
     global real *scores = REGION(real, NUMBER, REGION_SCORES) +
                           (size_t)(index - conduit.first_own) * conduit.rows * STRIP;
     ROLLED for (uint first = SLICE * ABREAST; first < conduit.rows; first += SLICES * ABREAST) {
-      const uint silent = KIND(silent_rows)(self, &conduit, work.strip.column, first);
+      const uint silent = KIND(silent_rows)(&conduit, &work, first);
       ROLLED for (uint lane = STRIP_LANE; lane < work.strip.size; lane += GPU ? STRIP : WIDTH) {
         if (silent)
           KIND(catch_up)(self, &conduit, &work, first, lane, silent);
@@ -69,7 +67,7 @@ FEED_KERNEL(rank) {
   OPEN_FEED
   const uint blocks = conduit.sources / SOURCE_BLOCK;
   const size_t pairs = (size_t)blocks * (conduit.targets / conduit.column_size);
-  const size_t share = (pairs - 1) / get_global_size(0) + 1, first = get_global_id(0) * share;
+  const size_t share = (pairs - 1) / CREW_ITEMS + 1, first = (size_t)CREW_ITEM * share;
   for (size_t pair = first; pair < min(first + share, pairs); pair++) {
     real total = 0;
     const uint index = pair / blocks * conduit.strips_each - conduit.first_own;

@@ -1,5 +1,4 @@
-/* Runs a stretch of the table of tasks: in a kernel of its own, or for a lone thread of `advance`.
- */
+/* Runs a stretch of the table of tasks: in a kernel of its own, or within `advance`. */
 
 #define RUN_TASK(number)                                                                           \
   case number: work_##number(self, UNPACKED(self->task[HEAD_ROWS])); break;
@@ -17,6 +16,7 @@ kernel
   Worker self;
   OPEN_HEAP(self.heap)
   self.shift = shift;
+  self.crew = ALL_GROUPS;
 #if GPU
   local Found found;
   self.found = &found;

@@ -9,6 +9,7 @@ typedef struct {
 typedef struct {
   Heap heap;
   Shift shift;
+  Crew crew;
   global const real *restrict task;
   local Found *found;
 } Worker;

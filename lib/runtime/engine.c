@@ -172,7 +172,7 @@ bool engine_move_reals(Engine *engine, size_t first, size_t end, bool to_device,
 bool engine_rewind(Engine *engine, GError **error) {
   cl_int status = CL_SUCCESS;
   memset(engine->alarms, 0, status_size(engine));
-  engine->settled = 0;
+  engine->settled = engine->feeder.prepared = 0;
   for (unsigned i = BUFFER_INPUTS; i <= BUFFER_MAIL && engine->program->has_exchange; i++)
     status |= opencl_clear(engine->queue, engine->buffers[i],
                            MAX(engine->program->buffers[i].size, SMALLEST_BUFFER));
@@ -187,6 +187,7 @@ void engine_resume(Engine *engine, const Engine *former) {
 void engine_skip_to(Engine *engine, uint32_t step) {
   for (uint32_t i = 0; i < engine->program->launch.owners; i++)
     engine->progress[i] = (Progress){step, .previous_step = MAX(step, 1) - 1};
+  engine->feeder.prepared = 0;
   engine->settled = step;
 }
 
@@ -239,6 +240,8 @@ void engine_close(Engine *engine) {
   g_clear_pointer(&engine->read_queue, clReleaseCommandQueue);
   g_clear_pointer(&engine->context, clReleaseContext);
   g_free(engine->alarms);
+  g_free(engine->events.data);
+  g_free(engine->spikes.data);
   *engine = (Engine){};
 }
 
@@ -259,9 +262,11 @@ static Launch launch_to(const Engine *engine, Schedule schedule, uint32_t until,
   launch.epochs = schedule == SCHEDULE_PLAIN ? 1 : NONE;
   if (schedule == SCHEDULE_RESIDENT && !engine->program->is_impatient)
     launch.patience = engine->device->is_gpu ? GPU_PATIENCE : CPU_PATIENCE;
+  launch.from = engine_step(engine);
+  launch.helpers = schedule == SCHEDULE_RESIDENT ? launch.helpers : 0;
   const TaskProgram *tasks = engine->heap ? &engine->heap->tasks : nullptr;
-  if (tasks && tasks->stages && schedule == SCHEDULE_SERIAL)
-    launch.tasks = tasks->stages[MIN(tasks->step_stages, tasks->stage_count)];
+  for (unsigned i = 0; i < MOST_STAGES && tasks && tasks->stages && schedule != SCHEDULE_PLAIN; i++)
+    launch.stage_ends[i] = tasks->stages[MIN(i + 1, tasks->stage_count)];
   return launch;
 }
 
@@ -310,13 +315,15 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
                   GError **error) {
   const Program *program = engine->program;
   const Launch launch = launch_to(engine, schedule, until, first_row);
-  const uint32_t from = engine_step(engine), leapt = program->leap ? (until - from) / 2 * 2 : 0;
+  const uint32_t from = launch.from, leapt = program->leap ? (until - from) / 2 * 2 : 0;
   const uint32_t step = from + leapt;
   const bool has_stages = program->lockstep && schedule == SCHEDULE_PLAIN && until > from;
   const uint32_t launches =
       schedule == SCHEDULE_PLAIN ? (until - step) / launch.window + !has_stages : 1;
-  const size_t items = schedule == SCHEDULE_SERIAL ? 1 : work_items(engine);
-  engine->alarms->is_full = 0;
+  const size_t items = schedule == SCHEDULE_SERIAL
+                           ? 1
+                           : work_items(engine) + (size_t)launch.helpers * program->group_size;
+  engine->alarms->is_full = engine->alarms->present = engine->alarms->arrivals = 0;
   for (uint32_t i = 0; i < launch.owners; i++) {
     engine->progress[i].logged = 0;
     engine->progress[i].step += leapt;
@@ -327,7 +334,8 @@ bool engine_start(Engine *engine, Schedule schedule, uint32_t until, uint32_t fi
   cl_int status = pass_batch(engine, &launch, side);
   status = status ? status : leap(engine, launch, from, leapt, side);
   for (uint32_t i = 0; i < launches && status == CL_SUCCESS; i++) {
-    if (has_stages && !feeder_begin_step(&engine->feeder, step + i + 1, error))
+    if (((has_stages || launch.helpers) && !feeder_prepare(&engine->feeder, step + i + 1, error)) ||
+        (has_stages && !feeder_launch(&engine->feeder, step + i + 1, error)))
       return false;
     status = has_stages ? heap_begin_step(engine->heap, step + i + 1) : CL_SUCCESS;
     if (!program->is_idle)

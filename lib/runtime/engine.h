@@ -7,6 +7,11 @@
 enum { SIDES = 2 };
 
 typedef struct {
+  void *data;
+  size_t size;
+} Scratch;
+
+typedef struct {
   const Device *device;
   Program *program;
   Heap *heap; /* nullptr unless the program has one */
@@ -22,8 +27,9 @@ typedef struct {
   uint32_t trace_rows; /* that one side holds */
   uint32_t settled;    /* see Launch */
   bool is_settling;
-  Alarms *alarms;     /* the host's copy of the status */
-  Progress *progress; /* follows it */
+  Alarms *alarms;         /* the host's copy of the status */
+  Progress *progress;     /* follows it */
+  Scratch events, spikes; /* kept between runs, as fresh pages cost more than filling them does */
 } Engine;
 
 /* Opens the device and compiles the program's source. `engine` starts zeroed, but for its

@@ -22,7 +22,7 @@ cl_int feeder_open(Feeder *feeder, const Program *program, Heap *heap, cl_progra
                                                     [KERNEL_SCORE] = "score",
                                                     [KERNEL_RANK] = "rank"};
   cl_int status = CL_SUCCESS;
-  *feeder = (Feeder){program, heap, g_new0(Outlet, program->supply_count)};
+  *feeder = (Feeder){program, heap, .outlets = g_new0(Outlet, program->supply_count)};
   for (unsigned i = 0; i < program->supply_count; i++) {
     feeder->outlets[i].loaded = NONE;
     for (int k = 0; k < SUPPLY_KERNELS && status == CL_SUCCESS; k++) {
@@ -131,10 +131,25 @@ static uint32_t next_rewiring(const Supply *supply, uint32_t step) {
   return due <= conduit->end ? (uint32_t)due : NONE;
 }
 
-uint32_t feeder_next_rewiring(const Program *program, uint32_t step) {
+/* The first step from `step` on that is followed by loading rows, or NONE. */
+static uint32_t next_loading(const Supply *supply, uint32_t step) {
+  const Conduit *conduit = &supply->conduit;
+  if (!supply->has_reel || step > conduit->end)
+    return NONE;
+  if (step <= conduit->first)
+    return conduit->first;
+  const uint32_t shown = (step - 1 - conduit->first) / conduit->period, row = shown % conduit->rows;
+  const uint64_t left = MIN(conduit->depth - row % conduit->depth, conduit->rows - row);
+  return conduit->depth == conduit->rows
+             ? NONE
+             : (uint32_t)MIN(conduit->first + (shown + left) * conduit->period, NONE);
+}
+
+uint32_t feeder_next_pause(const Program *program, uint32_t step) {
   uint32_t next = NONE;
-  for (unsigned i = 0; i < program->supply_count; i++)
-    next = MIN(next, next_rewiring(&program->supplies[i], step));
+  for (const Supply *supply = program->supplies; supply < program->supplies + program->supply_count;
+       supply++)
+    next = MIN(next, MIN(next_rewiring(supply, step), next_loading(supply, step)));
   return next;
 }
 
@@ -147,10 +162,17 @@ static bool rewire_if_due(const Feeder *feeder, unsigned number, uint32_t step, 
          rewire(feeder->heap, supply, number * CONDUIT_REGIONS, error);
 }
 
-bool feeder_begin_step(Feeder *feeder, uint32_t step, GError **error) {
+bool feeder_prepare(Feeder *feeder, uint32_t step, GError **error) {
+  for (unsigned i = 0; i < feeder->program->supply_count && step != feeder->prepared; i++)
+    if (!load_rows(feeder, i, step, error) || !rewire_if_due(feeder, i, step, error))
+      return false;
+  feeder->prepared = step;
+  return true;
+}
+
+bool feeder_launch(const Feeder *feeder, uint32_t step, GError **error) {
   for (unsigned i = 0; i < feeder->program->supply_count; i++)
-    if (!load_rows(feeder, i, step, error) || !rewire_if_due(feeder, i, step, error) ||
-        !run_kernel(feeder, i, KERNEL_PACK, step, error) ||
+    if (!run_kernel(feeder, i, KERNEL_PACK, step, error) ||
         !run_kernel(feeder, i, KERNEL_SUM, step, error))
       return false;
   return true;

@@ -11,7 +11,8 @@ typedef struct {
 typedef struct {
   const Program *program;
   Heap *heap;
-  Outlet *outlets; /* by supply */
+  Outlet *outlets;   /* by supply */
+  uint32_t prepared; /* a step that is launched again must not be rewired for twice */
 } Feeder;
 
 /* Gives an empty heap the regions of the program's supplies. */
@@ -23,8 +24,11 @@ void feeder_close(Feeder *feeder);
 /* Passes the kernels the heap, and `buffers`: the reals and the words. */
 cl_int feeder_pass(const Feeder *feeder, const cl_mem *buffers);
 
-/* The first step from `step` on that is followed by rewiring, for which all ranks meet; or NONE. */
-uint32_t feeder_next_rewiring(const Program *program, uint32_t step);
+/* The first step from `step` on after which the host has to load rows or to rewire, or NONE. */
+uint32_t feeder_next_pause(const Program *program, uint32_t step);
 
-/* Queues what comes before the step `step`. It waits for the queue to load rows or to rewire. */
-bool feeder_begin_step(Feeder *feeder, uint32_t step, GError **error);
+/* Does that, if it is due before the step `step`. It then waits for the queue. */
+bool feeder_prepare(Feeder *feeder, uint32_t step, GError **error);
+
+/* Queues the kernels that come before the step. */
+bool feeder_launch(const Feeder *feeder, uint32_t step, GError **error);

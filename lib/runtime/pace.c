@@ -14,15 +14,16 @@ static const double fallback_handicap = 1.5;
 Pace pace_new(const Program *program, bool is_gpu) {
   const uint32_t stride = program->leap ? 2 * program->leap : program->launch.window;
   const uint64_t steps = program->leap ? stride : (uint64_t)FIRST_BATCH_EPOCHS * stride;
-  return (Pace){
-      {program->schedule, steps, 0},
-      {program->fallback, steps, 0},
-      stride,
-      program->schedule,
-      !is_gpu && (program->schedule == SCHEDULE_RESIDENT || program->schedule == SCHEDULE_SERIAL),
-      false,
-      LEAST_SPACING,
-      LEAST_SPACING};
+  return (Pace){{program->schedule, steps, 0},
+                {program->fallback, steps, 0},
+                stride,
+                program->schedule,
+                is_gpu ? program->launch.helpers > 0
+                       : program->schedule == SCHEDULE_RESIDENT ||
+                             program->schedule == SCHEDULE_SERIAL,
+                false,
+                LEAST_SPACING,
+                LEAST_SPACING};
 }
 
 static void change_gait(Pace *pace) {

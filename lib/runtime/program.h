@@ -23,6 +23,7 @@ typedef struct {
   unsigned memory, largest_buffer;                    /* for synapses, in KiB */
   unsigned no_doubles, no_long_atomics, local_memory; /* what the device is taken to lack; KiB */
   unsigned leaps, no_leaps;                           /* on grids of any size, or on none */
+  unsigned helpers;                                   /* so many, on any model with stages */
   unsigned plain_launches;
   unsigned impatient; /* owners never wait for each other */
   unsigned small_log; /* room for just so many epochs' events */

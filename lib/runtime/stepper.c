@@ -8,11 +8,6 @@
 enum { MOST_PLAIN_LAUNCHES = 4096 };
 
 typedef struct {
-  void *data;
-  size_t size;
-} Scratch;
-
-typedef struct {
   uint32_t from, until, first_row, rows;
   int side;
   gint64 started;
@@ -25,21 +20,24 @@ typedef struct {
   Relay *relay;     /* nullptr unless the program relays */
   uint32_t *logged; /* by owner, on the side that is being read */
   uint32_t longest_log, usual_log;
-  Scratch events, spikes, raw, values, weights;
+  Scratch *events, *spikes, raw, values, weights;
   bool has_weights;
   size_t spike_count;
   gint64 read_until,
       drained_until; /* when the latest recordings had arrived, and had been handed on */
 } Stepper;
 
-static bool reserve(Scratch *scratch, size_t size, GError **error) {
-  if (scratch->data && size <= scratch->size)
-    return true;
+static bool enlarge(Scratch *scratch, size_t size, GError **error) {
   void *larger = g_try_realloc(scratch->data, size + size / 2 + 1);
   if (!larger)
     return FAIL(error, ERROR_MEMORY, "not enough memory for recordings (%zu bytes)", size);
+  prefer_large_pages(larger, size + size / 2);
   *scratch = (Scratch){larger, size + size / 2};
   return true;
+}
+
+static inline bool reserve(Scratch *scratch, size_t size, GError **error) {
+  return (scratch->data && size <= scratch->size) || enlarge(scratch, size, error);
 }
 
 /* Where the launch from `step` on must end. */
@@ -66,9 +64,9 @@ static uint32_t batch_end(const Stepper *stepper, uint32_t step) {
     until = MIN(until, step + (uint64_t)MOST_PLAIN_LAUNCHES * launch->window);
   until = MIN(until, ((uint64_t)first_row + stepper->engine->trace_rows) * launch->interval - 1);
   until = MIN(until, stepper->stepping->until);
-  if (stepper->relay) /* ranks can meet only between batches */
-    until = MIN(until, feeder_next_rewiring(stepper->engine->program, step + 1));
-  else if (stepper->engine->program->lockstep)
+  if (stepper->relay || launch->helpers) /* ranks meet, and helpers rest, only between batches */
+    until = MIN(until, feeder_next_pause(stepper->engine->program, step + 1));
+  if (!stepper->relay && stepper->engine->program->lockstep)
     until = MIN(until, (uint64_t)step + stepper->engine->program->lockstep);
   const uint64_t interval = stepper->stepping->weight_interval;
   if (interval > 0)
@@ -102,22 +100,24 @@ static void note_logs(Stepper *stepper) {
 
 static bool read_logs(Stepper *stepper, int side, GError **error) {
   const size_t count = (size_t)stepper->longest_log * stepper->engine->program->launch.owners;
-  return reserve(&stepper->events, count * sizeof(Event), error) &&
-         engine_read_logs(stepper->engine, side, stepper->longest_log, stepper->events.data, error);
+  return reserve(stepper->events, count * sizeof(Event), error) &&
+         engine_read_logs(stepper->engine, side, stepper->longest_log, stepper->events->data,
+                          error);
 }
 
 static bool add_spikes(Stepper *stepper, GError **error) {
   const Program *program = stepper->engine->program;
   const uint32_t shift = program->launch.count_shift;
   for (uint32_t owner = 0; owner < program->launch.owners; owner++) {
-    const Event *event = (const Event *)stepper->events.data + (size_t)owner * stepper->longest_log;
+    const Event *event =
+        (const Event *)stepper->events->data + (size_t)owner * stepper->longest_log;
     for (uint32_t left = stepper->logged[owner]; left > 0; left--, event++) {
       const uint32_t train = program->trains[event->source & ((1U << shift) - 1)];
       const uint32_t count = train == NONE ? 0 : (event->source >> shift) + 1;
-      if (!reserve(&stepper->spikes, (stepper->spike_count + count) * sizeof(Spike), error))
+      if (!reserve(stepper->spikes, (stepper->spike_count + count) * sizeof(Spike), error))
         return false;
       for (uint32_t i = 0; i < count; i++)
-        ((Spike *)stepper->spikes.data)[stepper->spike_count++] = (Spike){train, event->step};
+        ((Spike *)stepper->spikes->data)[stepper->spike_count++] = (Spike){train, event->step};
     }
   }
   return true;
@@ -163,7 +163,7 @@ static size_t fill_outbox(const Stepper *stepper, Event *outbox) {
   size_t count = 0;
   for (uint32_t owner = 0; owner < launch->owners && launch->guest_size > 0; owner++) {
     memcpy(outbox + count,
-           (const Event *)stepper->events.data + (size_t)owner * stepper->longest_log,
+           (const Event *)stepper->events->data + (size_t)owner * stepper->longest_log,
            stepper->logged[owner] * sizeof(Event));
     count += stepper->logged[owner];
   }
@@ -176,8 +176,8 @@ static bool end_epoch(Stepper *stepper, const Batch *batch, uint32_t step, GErro
   Engine *engine = stepper->engine;
   const Launch *launch = &engine->program->launch;
   const uint32_t guess = MIN(stepper->usual_log * 2 + 16, launch->log_size);
-  if (!reserve(&stepper->events, (size_t)guess * launch->owners * sizeof(Event), error) ||
-      !engine_ask_for_logs(engine, batch->side, guess, stepper->events.data, error) ||
+  if (!reserve(stepper->events, (size_t)guess * launch->owners * sizeof(Event), error) ||
+      !engine_ask_for_logs(engine, batch->side, guess, stepper->events->data, error) ||
       !relay_ask(stepper->relay, step, error) || !engine_wait(engine, error) ||
       !check_alarms(stepper, error))
     return false;
@@ -266,11 +266,11 @@ static bool gather_spikes(Stepper *stepper, GError **error) {
   const size_t own = stepper->spike_count;
   size_t first = 0;
   if (!ranks_place(stepper->ranks, &stepper->spike_count, &first, error) ||
-      !reserve(&stepper->spikes, stepper->spike_count * sizeof(Spike), error))
+      !reserve(stepper->spikes, stepper->spike_count * sizeof(Spike), error))
     return false;
   if (first > 0)
-    memmove((Spike *)stepper->spikes.data + first, stepper->spikes.data, own * sizeof(Spike));
-  return ranks_gather(stepper->ranks, stepper->spikes.data, error);
+    memmove((Spike *)stepper->spikes->data + first, stepper->spikes->data, own * sizeof(Spike));
+  return ranks_gather(stepper->ranks, stepper->spikes->data, error);
 }
 
 static bool hand_on(const Stepper *stepper, Chunk given, GError **error) {
@@ -293,8 +293,8 @@ static bool drain(Stepper *stepper, const Batch *batch, GError **error) {
   if (!add_spikes(stepper, error) || !gather_spikes(stepper, error) ||
       !pick_columns(stepper, batch->rows, error))
     return false;
-  Chunk chunk = {batch->first_row,     batch->rows,          stepper->values.data,
-                 stepper->spikes.data, stepper->spike_count, .step = batch->until};
+  Chunk chunk = {batch->first_row,      batch->rows,          stepper->values.data,
+                 stepper->spikes->data, stepper->spike_count, .step = batch->until};
   stepper->spike_count = 0;
   const bool ok = hand_on(stepper, chunk, error);
   stepper->drained_until = g_get_monotonic_time();
@@ -330,8 +330,12 @@ static bool run(Stepper *stepper, GError **error) {
 
 bool stepper_run(Engine *engine, Stepping *stepping, GError **error) {
   const Program *program = engine->program;
-  Stepper stepper = {engine, stepping, stepping->ranks ? stepping->ranks : &(Ranks){},
-                     .logged = g_new0(uint32_t, program->launch.owners)};
+  Stepper stepper = {engine,
+                     stepping,
+                     stepping->ranks ? stepping->ranks : &(Ranks){},
+                     .logged = g_new0(uint32_t, program->launch.owners),
+                     .events = &engine->events,
+                     &engine->spikes};
   const Chunk start = {.rows = 1, .values = program->first_row};
   const bool ok = (!program->relays || (stepper.relay = relay_new(engine, stepper.ranks, error))) &&
                   (!stepping->gives_start ||
@@ -339,8 +343,6 @@ bool stepper_run(Engine *engine, Stepping *stepping, GError **error) {
                   run(&stepper, error);
   relay_free(stepper.relay);
   g_free(stepper.logged);
-  g_free(stepper.events.data);
-  g_free(stepper.spikes.data);
   g_free(stepper.raw.data);
   g_free(stepper.values.data);
   g_free(stepper.weights.data);
