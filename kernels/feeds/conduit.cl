@@ -77,6 +77,13 @@ INLINE int onto_grid(int at, int size, int boundary) {
   return boundary == GRID_WRAPS ? (at % size + size) % size : clamp(at, 0, size - 1);
 }
 
+/* Whether the stencil does so from any of `cells` neighbours, the first of which is at (x, y). */
+INLINE bool reaches_edge(Grid grid, uint x, uint y, uint cells) {
+  const uint across = grid.columns / 2, down = grid.rows / 2;
+  return x < across || x + cells + across > grid.width || y < down || y + down >= grid.height;
+}
+
 /* Where stencils read, and the names of their functions. */
 #define PLANE_SPACE global
+#define HAS_MARGIN false
 #define PLANE(name) V(name##_in_grid)

@@ -26,6 +26,7 @@ INLINE void move_patch(const Owner *self, Patch *patch, AllCells *all, bool inwa
     EACH_POINT_KIND(MOVE_CELLS)
     EACH_PLANE {
       global real *shown = published + self->words[self->launch.leap + plane] + spot.position;
+      ask_for_line(shown + CELLS_AHEAD);
       if (inwards)
         patch->shown[plane][k] = *(global vreal *)shown;
       else
@@ -55,8 +56,9 @@ INLINE void leap_patch(Owner *self, Patch *patch, AllCells *all) {
   ROLLED for (Clock clock = first_tick(self); clock.step - 1 != self->launch.until;
               clock = tick(self, clock)) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_SPOT EACH_PLANE SAVE(patch->planes + (plane * PLANE_SIZE + spot_in(patch, k, false).place),
-                              patch->shown[plane][k]);
+    EACH_SPOT EACH_PLANE *(PLANE_SPACE vreal *)(patch->planes + (plane * PLANE_SIZE +
+                                                                 spot_in(patch, k, false).place)) =
+        patch->shown[plane][k];
     barrier(CLK_LOCAL_MEM_FENCE);
     EITHER_WAY(step_patch, clock);
   }

@@ -25,6 +25,8 @@
 
 #undef PLANE
 #undef PLANE_SPACE
+#undef HAS_MARGIN
+#define HAS_MARGIN true
 #define PLANE(name) name##_in_patch
 #if GPU
 #define PLANE_SPACE local
@@ -38,6 +40,8 @@
 #define SPOTS (PATCH_WIDTH * PATCH_HEIGHT / (GROUP_SIZE * WIDTH))
 #define MARGIN (REACH * (PATCH_WIDTH + 1) / 16 * 16 + 16)
 #define PLANE_SIZE (PATCH_WIDTH * PATCH_HEIGHT + 2 * MARGIN)
+/* A patch's rows are too short for a CPU to see what comes next. */
+#define CELLS_AHEAD (2 * GRID_WIDTH)
 #define EACH_PLANE UNROLLED for (uint plane = 0; plane < PLANES; plane++)
 
 typedef struct {

@@ -21,6 +21,8 @@ INLINE void KIND(move)(const Owner *self, const Patch *patch, KIND(Cells) * cell
     if (i < STATES && IS_UNREAD(i) && !(self->launch.ends_batch && spot.is_inner))
       continue;
     global const real *from = i >= STATES ? patch->fixed : IS_UNREAD(i) ? self->reals : patch->from;
+    if (inwards || i < STATES)
+      ask_for_line((inwards ? from : patch->to) + first + i * LANES + CELLS_AHEAD * FIELDS);
     if (inwards)
       cells->field[spot.k][i] = AT(real, from, first + i * LANES);
     else if (i < STATES)

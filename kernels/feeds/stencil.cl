@@ -18,22 +18,30 @@ RARE real PLANE(sum_at_edge)(PLANE_SPACE const real *values, int pitch, global c
   return total;
 }
 
-INLINE vreal PLANE(sum)(PLANE_SPACE const real *values, int pitch, global const real *weights,
-                        uint x, uint y, bool minds_edges, Grid grid) {
-  const uint across = grid.columns / 2, down = grid.rows / 2;
-  if (minds_edges &&
-      (x < across || x + WIDTH + across > grid.width || y < down || y + down >= grid.height)) {
-    V(Lanes) total;
-    ROLLED for (uint i = 0; i < WIDTH; i++) total.real_at[i] = PLANE(sum_at_edge)(
-        values + i, pitch, weights, (x + i) % grid.width, y + (x + i) / grid.width, grid.width,
-        grid.height, grid.rows, grid.columns, grid.boundary);
-    return total.reals;
-  }
+INLINE vreal PLANE(sum_inside)(PLANE_SPACE const real *values, int pitch,
+                               global const real *weights, Grid grid) {
   vreal total = R(0);
-  values -= down * pitch + across;
+  values -= grid.rows / 2 * pitch + grid.columns / 2;
   UNROLLED for (int row = 0; row < grid.rows; row++, values += pitch) {
     UNROLLED for (int i = 0; i < grid.columns; i++, weights++) total =
         FMA(R(*weights), LOAD(values + i), total);
   }
   return total;
+}
+
+/* With a margin around the values, only the lanes that reach over an edge are taken singly. */
+INLINE vreal PLANE(sum)(PLANE_SPACE const real *values, int pitch, global const real *weights,
+                        uint x, uint y, bool minds_edges, Grid grid) {
+  if (!minds_edges || !reaches_edge(grid, x, y, WIDTH))
+    return PLANE(sum_inside)(values, pitch, weights, grid);
+  const bool is_mended = HAS_MARGIN && WIDTH > 1;
+  V(Lanes) total;
+  total.reals = is_mended ? PLANE(sum_inside)(values, pitch, weights, grid) : R(0);
+  ROLLED for (uint i = 0; i < WIDTH; i++) {
+    if (!is_mended || reaches_edge(grid, x + i, y, 1))
+      total.real_at[i] = PLANE(sum_at_edge)(values + i, pitch, weights, (x + i) % grid.width,
+                                            y + (x + i) / grid.width, grid.width, grid.height,
+                                            grid.rows, grid.columns, grid.boundary);
+  }
+  return total.reals;
 }
