@@ -62,7 +62,7 @@ typedef struct {
   uint interval, trace_width;
   uint nodes, most_nodes; /* the solvers' place among the reals, and the size of their arrays */
   uint conduits;          /* their place among the words */
-  uint leap; /* among the words: where each plane is published, then a TileHead of each kind */
+  uint leap; /* among the words: where each variable is published, then a TileHead of each kind */
   uint taps, weighed; /* how many weights are recorded, and their place among the reals */
 
   uint until; /* the last step of this launch */

@@ -129,8 +129,8 @@ def leaping_grids(model, rng, boundary):
     model.cells("echo", "unit", width * height)
     stencils = [
         ("waves", "x", "waves", "a", boundary),
-        ("echo", "y", "waves", "b", "wrap"),
-        ("waves", "x", "echo", "a", "0.25"),
+        ("echo", "y", "waves", "b", boundary.replace("nearest", "0.25")),
+        ("waves", "x", "echo", "a", boundary.replace("-1.5", "nearest")),
     ]
     for source, variable, target, to, edge in stencils:
         weights = ";".join(" ".join(map(str, row)) for row in rng.normal(size=(3, 3)) / 9)

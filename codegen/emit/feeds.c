@@ -5,18 +5,21 @@
 #include "codegen/emit/tape.h"
 #include "codegen/feeds/channel.h"
 
+static const int boundaries[] = {
+    [BOUNDARY_FIXED] = GRID_ENDS, [BOUNDARY_WRAP] = GRID_WRAPS, [BOUNDARY_NEAREST] = GRID_EXTENDS};
+
 const char *spell_feed(Arena *arena, const Channel *channel) {
-  static const int boundaries[] = {[BOUNDARY_FIXED] = GRID_ENDS,
-                                   [BOUNDARY_WRAP] = GRID_WRAPS,
-                                   [BOUNDARY_NEAREST] = GRID_EXTENDS};
   const Feed *feed = channel->feed;
   const Stencil *stencil = &feed->stencil;
   if (feed->kind != FEED_STENCIL)
     return arena_printf(arena, feed->kind == FEED_STREAM ? "STREAMED(%u)" : "RESULT(%u, 0)",
                         channel->number);
-  return arena_printf(arena, "STENCIL(%u, %u, %u, %u, %u, %u, %d)", channel->number, channel->plane,
+  uint32_t zeros = 0;
+  for (unsigned i = 0; i < MIN(stencil->rows * stencil->columns, 32); i++)
+    zeros |= (uint32_t)(stencil->weights[i] == 0) << i;
+  return arena_printf(arena, "STENCIL(%u, %u, %u, %u, %u, %d, %uU)", channel->number,
                       stencil->width, feed->target->count / stencil->width, stencil->rows,
-                      stencil->columns, boundaries[stencil->boundary]);
+                      stencil->columns, boundaries[stencil->boundary], zeros);
 }
 
 static void begin_kernels(GString *source, const Plan *plan, const Channel *channel) {
@@ -90,6 +93,16 @@ unsigned emit_feed_list(GString *source, const Plan *plan) {
   return stages;
 }
 
+static void emit_stencil_list(GString *source, const Plan *plan) {
+  g_string_append(source, "#define EACH_STENCIL(DO)");
+  FOR_EACH (const Channel, channel, plan->channels) {
+    const Stencil *stencil = &channel->feed->stencil;
+    g_string_append_printf(source, " DO(%u, %u, %u, %d)", channel->number, channel->shown,
+                           stencil->rows * stencil->columns, boundaries[stencil->boundary]);
+  }
+  g_string_append_c(source, '\n');
+}
+
 void emit_leap(GString *source, const Plan *plan) {
   const Leap *leap = &plan->leap;
   use_width(source, plan->target.vector_width);
@@ -100,7 +113,9 @@ void emit_leap(GString *source, const Plan *plan) {
   define(source, "PATCH_HEIGHT", leap->height);
   define(source, "OVERLAP_X", leap->overlap_x);
   define(source, "OVERLAP_Y", leap->overlap_y);
-  define(source, "PLANES", leap->planes.count);
+  define(source, "SHOWN", leap->shown.count);
+  define(source, "STENCILS", plan->channels.count);
+  emit_stencil_list(source, plan);
   include(source, "patch.cl");
   include(source, "stencil.cl");
   FOR_EACH (const Kind, kind, plan->kinds) {

@@ -191,7 +191,7 @@ static void emit_effect(Emitter *emitter, const Scope *scope, const Effect *effe
          tape_array(tape, ARRAY_COLUMNS, effect->table, effect->index)->number, value);
   else if (effect->kind == EFFECT_PUBLISH)
     line(emitter->pen, "PUBLISH(%u, %s, %s);",
-         tape_array(tape, ARRAY_PUBLISHED, effect->table, effect->index)->plane,
+         tape_array(tape, ARRAY_PUBLISHED, effect->table, effect->index)->shown,
          address(emitter, scope->id, ARRAY_PUBLISHED, effect->table, effect->index), value);
   else if (effect->kind == EFFECT_REMEMBER)
     line(emitter->pen, "REMEMBER(%s, %s);",

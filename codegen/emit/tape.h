@@ -23,7 +23,7 @@ typedef struct {
   unsigned index;
   unsigned number; /* among the tape's */
   uint32_t base;
-  unsigned plane; /* of what is published, in a patch */
+  unsigned shown; /* of what is published: its place among a leap's */
 } Array;
 
 /* Something is needed only where `condition` is `value`. */

@@ -11,7 +11,7 @@ struct Channel {
   unsigned target_reads;
   Kind synapse; /* of a matrix: a kind of one element, for its tape */
   unsigned form;
-  unsigned plane; /* that a stencil reads, in a patch */
+  unsigned shown; /* what a stencil reads, among a leap's */
 };
 
 /* A variable that a population publishes. */

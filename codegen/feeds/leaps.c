@@ -31,14 +31,16 @@ static bool can_leap(const Plan *plan, const Kind *kind, uint32_t cells) {
          kind->width == plan->target.vector_width;
 }
 
-/* Whether the model is nothing but grids of one shape, and stencils between them. */
+/* Whether the model is nothing but grids of one shape, and stencils between them of which all or
+ * none wrap. */
 static bool find_grid(const Plan *plan, Leap *leap, Load *load) {
   const Feed *first = ((const Channel *)plan->channels.items[0])->feed;
   leap->grid_width = first->stencil.width;
   leap->grid_height = first->target->count / leap->grid_width;
   FOR_EACH (const Channel, channel, plan->channels) {
     const Stencil *stencil = &channel->feed->stencil;
-    if (stencil->width != leap->grid_width)
+    if (stencil->width != leap->grid_width ||
+        (stencil->boundary == BOUNDARY_WRAP) != (first->stencil.boundary == BOUNDARY_WRAP))
       return false;
     leap->reach = MAX(leap->reach, MAX(stencil->rows, stencil->columns) / 2);
     load->operations += stencil->rows * stencil->columns;
@@ -52,20 +54,20 @@ static bool find_grid(const Plan *plan, Leap *leap, Load *load) {
   return leap->grid_width % plan->target.vector_width == 0;
 }
 
-static void number_planes(const Plan *plan, Leap *leap) {
+static void number_shown(const Plan *plan, Leap *leap) {
   FOR_EACH (const Kind, kind, plan->kinds)
     FOR_EACH (Array, array, kind->tape->arrays)
       if (array->kind == ARRAY_PUBLISHED)
-        array->plane = list_add(plan->arena, &leap->planes, array);
+        array->shown = list_add(plan->arena, &leap->shown, array);
   FOR_EACH (Channel, channel, plan->channels) {
     const Table *table = plan_table(plan, plan_seat(plan, channel->feed->source, 0));
-    channel->plane =
-        tape_array(table->kind->tape, ARRAY_PUBLISHED, table, channel->feed->from)->plane;
+    channel->shown =
+        tape_array(table->kind->tape, ARRAY_PUBLISHED, table, channel->feed->from)->shown;
   }
 }
 
 static void shape_patch(const Plan *plan, Leap *leap, Load load) {
-  const size_t plane_bytes = leap->planes.count * program_real_size(plan->program);
+  const size_t plane_bytes = plan->channels.count * program_real_size(plan->program);
   const unsigned items = plan->program->group_size;
   if (!plan->target.is_gpu) {
     leap->width = CPU_PATCH_WIDTH;
@@ -98,7 +100,7 @@ void plan_leaps(Plan *plan) {
       program->relays || plan->has_helpers || target->tuning.no_leaps ||
       !find_grid(plan, &leap, &load))
     return;
-  number_planes(plan, &leap);
+  number_shown(plan, &leap);
   shape_patch(plan, &leap, load);
   const unsigned steps = longest_leap(&leap);
   const bool pays = leap.grid_width >= leap.width && leap.grid_height >= leap.height &&

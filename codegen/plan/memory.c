@@ -220,7 +220,7 @@ static void reserve_channels(Layout *layout) {
   plan->program->launch.conduits =
       reserve(&layout->words, plan->channels.count * sizeof(Conduit) / sizeof(uint32_t), 1);
   plan->program->launch.leap =
-      reserve(&layout->words, plan->leap.planes.count + plan->kinds.count, 1);
+      reserve(&layout->words, plan->leap.shown.count + plan->kinds.count, 1);
   FOR_EACH (const Channel, channel, plan->channels) {
     Supply *supply = channel_supply(plan, channel);
     const uint64_t passes =
@@ -248,7 +248,7 @@ static void fill_conduits(const Layout *layout) {
 static void fill_leap(const Layout *layout) {
   const Plan *plan = layout->plan;
   uint32_t *word = layout->word + plan->program->launch.leap;
-  FOR_EACH (const Array, array, plan->leap.planes)
+  FOR_EACH (const Array, array, plan->leap.shown)
     *word++ = array->base;
   FOR_EACH (const Kind, kind, plan->kinds)
     *word++ = kind->tiles[0]->head;

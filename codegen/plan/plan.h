@@ -130,7 +130,7 @@ typedef struct {
   uint32_t grid_width, grid_height;
   unsigned reach; /* of the widest stencil */
   unsigned width, height, overlap_x, overlap_y;
-  List planes; /* Array: all that is published */
+  List shown; /* Array: all that is published */
 } Leap;
 
 typedef struct Plan {

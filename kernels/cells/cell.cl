@@ -23,7 +23,7 @@
 #define PUBLISHED(step)                                                                            \
   (self->reals + self->launch.published + ((step) & 1) * self->launch.published_size)
 #define PEER(index) V(gather)(PUBLISHED(clock.step - 1), AT(uint, self->words, index))
-#define PUBLISH(plane, index, value) AT(real, PUBLISHED(clock.step), index) = (value)
+#define PUBLISH(number, index, value) AT(real, PUBLISHED(clock.step), index) = (value)
 #define TIMETABLE(index) V(gather)(self->reals + self->launch.timetable, V(convert_uint)(index))
 #define RANDOM(index, draw, round)                                                                 \
   V(random_for)(self, AT(uint, self->words, index), clock.step, draw, V(convert_uint)(round))
@@ -39,9 +39,10 @@
 #define REMEMBER(input, count)                                                                     \
   if (ANY((count) > R(0)))                                                                         \
   V(remember_each)(self, (input) + LANE, count, clock.step)
-#define CHECK CHECK_FINITE
-#define CHECK_FINITE(total, index, culprits)                                                       \
+#define CHECK(total, index, culprits)                                                              \
   if (ANY(BROKEN(total)))                                                                          \
+  REPORT(index, culprits)
+#define REPORT(index, culprits)                                                                    \
   V(report)(self->alarms, self->fault, self->words + (index) + LANE, culprits, clock.step)
 #endif
 

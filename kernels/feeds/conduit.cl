@@ -71,19 +71,30 @@ INLINE size_t row_in_reel(global const Conduit *conduit, uint step) {
 /* The shape of a stencil and its grid. */
 typedef struct {
   int width, height, rows, columns, boundary;
+  uint zeros; /* a bit for each of the first weights that is 0 */
 } Grid;
 
 INLINE int onto_grid(int at, int size, int boundary) {
   return boundary == GRID_WRAPS ? (at % size + size) % size : clamp(at, 0, size - 1);
 }
 
-/* Whether the stencil does so from any of `cells` neighbours, the first of which is at (x, y). */
-INLINE bool reaches_edge(Grid grid, uint x, uint y, uint cells) {
-  const uint across = grid.columns / 2, down = grid.rows / 2;
-  return x < across || x + cells + across > grid.width || y < down || y + down >= grid.height;
+RARE real stencil_at_edge(global const real *values, global const real *weights, uint position,
+                          int width, int height, int rows, int columns, int boundary) {
+  const int left = (int)(position % width) - columns / 2, top = (int)(position / width) - rows / 2;
+  const real outside = weights[rows * columns];
+  real total = 0;
+  ROLLED for (int y = top; y < top + rows; y++) {
+    const int row = onto_grid(y, height, boundary);
+    ROLLED for (int x = left; x < left + columns; x++) {
+      const int column = onto_grid(x, width, boundary);
+      const bool is_outside = boundary == GRID_ENDS && (row != y || column != x);
+      total = FMA(*weights, is_outside ? outside : values[(size_t)row * width + column], total);
+      weights++;
+    }
+  }
+  return total;
 }
 
 /* Where stencils read, and the names of their functions. */
 #define PLANE_SPACE global
-#define HAS_MARGIN false
 #define PLANE(name) V(name##_in_grid)

@@ -11,28 +11,25 @@
 #undef CHECK
 #define STEP                                                                                       \
   INLINE void KIND(step)(Owner * self, const uint *at, const vreal *constants, KIND(Cell) * cell,  \
-                         Clock clock, Patch * patch, Spot spot, bool minds_edges)
+                         Clock clock, Patch * patch, Spot spot)
 #define LANE (GPU ? spot.position % LANES : 0)
-#define PUBLISH(plane, index, value) patch->shown[plane][spot.k] = (value)
-#define STENCIL(number, plane, width, height, rows, columns, boundary)                             \
-  sum_in_patch(patch->planes + ((plane) * PLANE_SIZE + spot.place), PATCH_WIDTH,                   \
-               patch->fixed + CONDUIT(number)->constants, spot.x, spot.y,                          \
-               minds_edges && (boundary) != GRID_WRAPS,                                            \
-               (Grid){width, height, rows, columns, boundary})
+#define PUBLISH(number, index, value) patch->shown[number][spot.k] = (value)
+#define STENCIL(number, width, height, rows, columns, boundary, zeros)                             \
+  sum_in_patch(IN_PLANE(number, spot.place), PATCH_WIDTH, WEIGHTS(number), rows, columns, zeros)
 #define CHECK(total, index, culprits)                                                              \
-  if (spot.is_inner)                                                                               \
-  CHECK_FINITE(total, index, culprits)
+  if (ANY(BROKEN(total)) && spot.is_inner)                                                         \
+  REPORT(index, culprits)
 
 #undef PLANE
 #undef PLANE_SPACE
-#undef HAS_MARGIN
-#define HAS_MARGIN true
 #define PLANE(name) name##_in_patch
 #if GPU
 #define PLANE_SPACE local
+#define MEET barrier(CLK_LOCAL_MEM_FENCE)
 #define EACH_SPOT UNROLLED for (uint k = 0; k < SPOTS; k++)
 #else
 #define PLANE_SPACE
+#define MEET /* a barrier has PoCL keep every variable in memory, even for one work-item */
 #define EACH_SPOT ROLLED for (uint k = 0; k < SPOTS; k++)
 #endif
 
@@ -42,33 +39,40 @@
 #define PLANE_SIZE (PATCH_WIDTH * PATCH_HEIGHT + 2 * MARGIN)
 /* A patch's rows are too short for a CPU to see what comes next. */
 #define CELLS_AHEAD (2 * GRID_WIDTH)
-#define EACH_PLANE UNROLLED for (uint plane = 0; plane < PLANES; plane++)
+#define WRAPPED(at, size) ((uint)((at) + (PATCH_WIDTH / (size) + 1) * (size)) % (size))
+#define IN_PLANE(number, place) (patch->planes + ((number) * PLANE_SIZE + (place)))
+#define WEIGHTS(number) (patch->fixed + CONDUIT(number)->constants)
 
 typedef struct {
   int left, top;
-  bool meets_edge;
   global const real *restrict fixed; /* the reals, for those that no step changes */
   global const real *from;
   global real *to;
-  PLANE_SPACE real *planes; /* what the cells have published, with a margin to each plane */
-  vreal shown[PLANES][SPOTS];
+  PLANE_SPACE real *planes; /* what each stencil reads, with a margin before and after */
+  vreal shown[SHOWN][SPOTS];
 } Patch;
 
 typedef struct {
   uint k, place; /* among the work-item's, and in a plane */
-  uint x, y, position;
+  int x, y;      /* may lie beyond the grid */
+  uint position;
   bool is_inner;
 } Spot;
 
-INLINE Spot spot_in(const Patch *patch, uint k, bool minds_edges) {
+INLINE uint place_in_plane(uint column, uint row) {
+  return MARGIN + row * PATCH_WIDTH + column;
+}
+
+/* No step is 0. A compiler that knew would keep every spot's addresses in registers. */
+INLINE Spot spot_in(const Patch *patch, uint k, uint step) {
   const uint item = (uint)get_local_id(0);
   const uint column = GPU ? item % PATCH_WIDTH : k % (PATCH_WIDTH / WIDTH) * WIDTH;
   const uint row = GPU ? item / PATCH_WIDTH * SPOTS + k : k / (PATCH_WIDTH / WIDTH);
-  const int left = patch->left + (int)column, top = patch->top + (int)row;
-  const uint x = minds_edges ? onto_grid(left, GRID_WIDTH, GRID_WRAPS) : left;
-  const uint y = minds_edges ? onto_grid(top, GRID_HEIGHT, GRID_WRAPS) : top;
-  const bool is_inner = column - OVERLAP_X < PATCH_WIDTH - 2 * OVERLAP_X &&
-                        row - OVERLAP_Y < PATCH_HEIGHT - 2 * OVERLAP_Y && x == left && y == top;
-  const Spot spot = {k, MARGIN + row * PATCH_WIDTH + column, x, y, y * GRID_WIDTH + x, is_inner};
+  const int x = patch->left + (int)column, y = patch->top + (GPU && step == 0) + (int)row;
+  const bool is_inner = (column - OVERLAP_X < PATCH_WIDTH - 2 * OVERLAP_X) &
+                        (row - OVERLAP_Y < PATCH_HEIGHT - 2 * OVERLAP_Y) & (x < GRID_WIDTH) &
+                        (y < GRID_HEIGHT);
+  const uint position = WRAPPED(y, GRID_HEIGHT) * GRID_WIDTH + WRAPPED(x, GRID_WIDTH);
+  const Spot spot = {k, place_in_plane(column, row), x, y, position, is_inner};
   return spot;
 }

@@ -30,14 +30,13 @@ INLINE void KIND(move)(const Owner *self, const Patch *patch, KIND(Cells) * cell
   }
 }
 
-INLINE void KIND(advance)(Owner *self, Patch *patch, KIND(Cells) * cells, Spot spot, Clock clock,
-                          bool minds_edges) {
+INLINE void KIND(advance)(Owner *self, Patch *patch, KIND(Cells) * cells, Spot spot, Clock clock) {
   KIND(Cell) cell;
   cell.block = spot.position / LANES;
   global const uint *columns = self->words + cells->at[0] + cell.block * (1 + COLUMNS) + 1;
   UNROLLED for (int i = 0; i < COLUMNS; i++) cell.column[i] =
       clock.row != NONE && spot.is_inner ? columns[i] : NONE;
   UNROLLED for (int i = 0; i < FIELDS; i++) cell.field[i] = cells->field[spot.k][i];
-  KIND(step)(self, cells->at, cells->constants, &cell, clock, patch, spot, minds_edges);
+  KIND(step)(self, cells->at, cells->constants, &cell, clock, patch, spot);
   UNROLLED for (int i = 0; i < STATES; i++) cells->field[spot.k][i] = cell.field[i];
 }

@@ -1,64 +1,67 @@
 #include "lib/runtime/rewire.h"
 
-#include <string.h>
+#include <math.h>
 
 typedef struct {
   const Exchange *exchange;
   uint32_t degree;
   uint32_t *fan_out; /* by source block */
   double *ranks;     /* the same, for the target block at hand */
-  bool *is_taken;
-  uint32_t *rivals;
+  double *silent;    /* the same, but -INFINITY for a block that cannot be taken */
+  uint32_t *bracket, leaves;
 } Rewirer;
 
 /* The place among `partners` of the one that ranks lowest, or NONE. */
 static uint32_t worst_active(const Rewirer *rewirer, const uint32_t *partners) {
   uint32_t worst = NONE;
-  for (uint32_t i = 0; i < rewirer->degree && partners[i] != NONE; i++)
-    if (worst == NONE || rewirer->ranks[partners[i]] < rewirer->ranks[partners[worst]])
-      worst = i;
+  double least = 0;
+  for (uint32_t i = 0; i < rewirer->degree && partners[i] != NONE; i++) {
+    if (i == 0 || rewirer->ranks[partners[i]] < least)
+      least = rewirer->ranks[partners[worst = i]];
+  }
   return worst;
 }
 
-/* What a silent block must rank above to replace an active one. */
-static double bar_of(const Rewirer *rewirer, uint32_t active) {
-  return MAX(rewirer->ranks[active], rewirer->exchange->ratio * rewirer->ranks[active]);
+/* The silent blocks meet in a knock-out: node i has the winner of 2i and 2i + 1, and the leaves
+ * follow `leaves` nodes. A tie goes to the first block. */
+static void play(const Rewirer *rewirer, uint32_t node) {
+  const uint32_t *rivals = rewirer->bracket + 2 * (size_t)node;
+  rewirer->bracket[node] = rivals[rewirer->silent[rivals[1]] > rewirer->silent[rivals[0]]];
 }
 
-static int compare_rivals(const void *a, const void *b, void *ranks) {
-  const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-  const double *rank = ranks;
-  return (rank[first] < rank[second]) - (rank[first] > rank[second]);
+static void knock_out(const Rewirer *rewirer, uint32_t block) {
+  rewirer->silent[block] = -INFINITY;
+  for (uint32_t node = (rewirer->leaves + block) / 2; node > 0; node /= 2)
+    play(rewirer, node);
 }
 
-/* Lists the silent blocks that rank above `bar`, best first. */
-static uint32_t find_rivals(const Rewirer *rewirer, double bar) {
-  uint32_t count = 0;
-  for (uint32_t block = 0; block < rewirer->exchange->sources; block++)
-    if (!rewirer->is_taken[block] && rewirer->ranks[block] > bar)
-      rewirer->rivals[count++] = block;
-  g_qsort_with_data(rewirer->rivals, (int)count, sizeof(uint32_t), compare_rivals, rewirer->ranks);
-  return count;
-}
-
-static void rewire_target(Rewirer *rewirer, uint32_t target, uint32_t *partners) {
-  const Exchange *exchange = rewirer->exchange;
-  memset(rewirer->is_taken, false, exchange->sources);
+static void open_bracket(const Rewirer *rewirer, uint32_t target, const uint32_t *partners) {
+  for (uint32_t block = 0; block < rewirer->leaves; block++) {
+    rewirer->silent[block] = block < rewirer->exchange->sources ? rewirer->ranks[block] : -INFINITY;
+    rewirer->bracket[rewirer->leaves + block] = block;
+  }
   for (uint32_t i = 0; i < rewirer->degree && partners[i] != NONE; i++)
-    rewirer->is_taken[partners[i]] = true;
-  if (exchange->skips_self)
-    rewirer->is_taken[target] = true;
-  uint32_t worst = worst_active(rewirer, partners);
-  const uint32_t rivals =
-      worst == NONE ? 0 : find_rivals(rewirer, bar_of(rewirer, partners[worst]));
-  for (uint32_t swap = 0; swap < MIN(exchange->swaps, rivals); swap++) {
-    const uint32_t best = rewirer->rivals[swap];
-    if (!(rewirer->ranks[best] > bar_of(rewirer, partners[worst])))
+    rewirer->silent[partners[i]] = -INFINITY;
+  if (rewirer->exchange->skips_self)
+    rewirer->silent[target] = -INFINITY;
+  for (uint32_t node = rewirer->leaves; node-- > 1;)
+    play(rewirer, node);
+}
+
+static void rewire_target(const Rewirer *rewirer, uint32_t target, uint32_t *partners) {
+  const Exchange *exchange = rewirer->exchange;
+  open_bracket(rewirer, target, partners);
+  for (uint32_t swap = 0; swap < exchange->swaps; swap++) {
+    const uint32_t worst = worst_active(rewirer, partners), best = rewirer->bracket[1];
+    if (worst == NONE)
+      return;
+    const double least = rewirer->ranks[partners[worst]];
+    if (!(rewirer->silent[best] > MAX(least, exchange->ratio * least)))
       return;
     rewirer->fan_out[partners[worst]]--;
     rewirer->fan_out[best]++;
+    knock_out(rewirer, best);
     partners[worst] = best;
-    worst = worst_active(rewirer, partners);
   }
 }
 
@@ -70,10 +73,11 @@ bool rewire(Heap *heap, const Supply *supply, unsigned first_region, GError **er
   g_autofree uint32_t *partners = try_alloc(supply->bytes[REGION_PARTNERS], 1, "rewiring", error);
   g_autofree uint32_t *fan_out = try_alloc(sources, sizeof *fan_out, "rewiring", error);
   g_autofree double *ranks = try_alloc(sources, sizeof *ranks, "rewiring", error);
-  g_autofree bool *is_taken = try_alloc(sources, sizeof *is_taken, "rewiring", error);
-  g_autofree uint32_t *rivals = try_alloc(sources, sizeof *rivals, "rewiring", error);
+  const size_t leaves = (size_t)1 << g_bit_storage(sources);
+  g_autofree double *silent = try_alloc(leaves, sizeof *silent, "rewiring", error);
+  g_autofree uint32_t *bracket = try_alloc(2 * leaves, sizeof *bracket, "rewiring", error);
   const Contents lists = {partners, supply->bytes[REGION_PARTNERS]};
-  if (!scores || !partners || !fan_out || !ranks || !is_taken || !rivals ||
+  if (!scores || !partners || !fan_out || !ranks || !silent || !bracket ||
       !heap_move(heap, first_region + REGION_RANKS, (Contents){scores, supply->bytes[REGION_RANKS]},
                  false, error) ||
       !ranks_add(heap->ranks, scores, words, true, error) ||
@@ -82,7 +86,7 @@ bool rewire(Heap *heap, const Supply *supply, unsigned first_region, GError **er
   for (size_t i = 0; i < degree * exchange->targets; i++)
     if (partners[i] != NONE)
       fan_out[partners[i]]++;
-  Rewirer rewirer = {exchange, (uint32_t)degree, fan_out, ranks, is_taken, rivals};
+  Rewirer rewirer = {exchange, (uint32_t)degree, fan_out, ranks, silent, bracket, (uint32_t)leaves};
   for (uint32_t target = 0; target < exchange->targets; target++) {
     for (size_t i = 0; i < sources; i++)
       ranks[i] = number_at(scores, target * sources + i, heap->target.single_precision, false) /
