@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from . import machine, runs, simulators
+from .networks import by_kind
 from .process import Command, RunError
 from .report import Report, Table, attempt, figure, ratio
 from .settings import SETTLING_S, Settings
@@ -26,7 +27,7 @@ def _run(command: Command, workload: str, backend: str, settings: Settings) -> R
     if device and not machine.is_expected_device(device, settings.device):
         raise RunError(f"ran on {device}")
     seconds = answer["wall_s_per_bio_s"] + answer["spike_pull_s_per_bio_s"]
-    return Result(seconds, answer["last_window_rates_hz"], device)
+    return Result(seconds, by_kind(answer["last_window_rates_hz"]), device)
 
 
 def _faults(workload: str, result: Result, settings: Settings) -> list[str]:

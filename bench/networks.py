@@ -40,15 +40,18 @@ def _rates_after(start: Mapping[str, Any], whole: Mapping[str, Any]) -> dict[str
     }
 
 
+def by_kind(rates_hz: Mapping[str, float]) -> dict[str, float]:
+    """The rates of like populations, averaged over areas."""
+    alike = defaultdict(list)
+    for name, hz in rates_hz.items():
+        alike[kind_of(name)].append(hz)
+    return {kind: mean(rates) for kind, rates in alike.items()}
+
+
 def _result(
     seconds: float, rates_hz: Mapping[str, float], settings: Settings, device: str | None = None
 ) -> Result:
-    """The rates of like populations are averaged over areas."""
-    by_kind = defaultdict(list)
-    for name, hz in rates_hz.items():
-        by_kind[kind_of(name)].append(hz)
-    means = {kind: mean(rates) for kind, rates in by_kind.items()}
-    return Result(seconds, means, device, settled=settings.warm_up >= SETTLING_S)
+    return Result(seconds, by_kind(rates_hz), device, settled=settings.warm_up >= SETTLING_S)
 
 
 def _run_clsnn(command: Command, precision: str, left_out: float, settings: Settings) -> Result:

@@ -148,7 +148,8 @@ JUMP = '<voltageJumpSynapse id="sink" jump="0.3mV"/>'
 NETWORKS = {
     "no delay": learning_network(CONDUCTANCE, ""),
     "one delay": learning_network(JUMP, delays(0.7, 0.7)),
-    "many delays": learning_network(JUMP, delays(0.1, 0.4)),
+    # With fewer synapses, the rows for each delay would not pay on a large GPU.
+    "many delays": learning_network(JUMP, delays(0.1, 0.4)).replace('number="5"', 'number="8"'),
 }
 
 

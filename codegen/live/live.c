@@ -132,10 +132,14 @@ static const Kind *kind_of(const Plan *plan, const Group *group, unsigned *popul
 
 /* A table's parts are in the order of their populations, of which a sweep has thousands. */
 static unsigned first_part_of(const Table *table, unsigned population) {
+  Part *const *parts = (Part *const *)table->parts.items;
+  if (population > 0 && population < table->parts.count &&
+      parts[population]->population == population && parts[population - 1]->population < population)
+    return population; /* as where each has one */
   unsigned low = 0;
   for (unsigned high = table->parts.count; low < high;) {
     const unsigned middle = (low + high) / 2;
-    if (((const Part *)table->parts.items[middle])->population < population)
+    if (parts[middle]->population < population)
       low = middle + 1;
     else
       high = middle;

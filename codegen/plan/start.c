@@ -11,6 +11,7 @@
 typedef struct {
   double value;
   uint64_t stamp;
+  uint64_t tables; /* a bit for each whose parameters it depends on; some may share one */
 } Memo;
 
 /* A value is good until the population, the cell or the row that it depends on changes. */
@@ -22,14 +23,38 @@ typedef struct {
   unsigned population;
   uint32_t cell, row_position;
   uint64_t clock, population_stamp, cell_stamp, row_stamp;
+  uint64_t former_stamp, changed_tables; /* the population before, and where this one differs */
+  uint64_t read_tables;
   bool keeps_state;
 } Evaluator;
 
-static void enter_cell(Evaluator *evaluator, uint32_t cell) {
-  const unsigned population = population_at(evaluator->kind, cell);
-  if (population != evaluator->population || evaluator->population_stamp == 0)
-    evaluator->population_stamp = ++evaluator->clock;
+static uint64_t bit_of(unsigned table_index) {
+  return (uint64_t)1 << table_index % 64;
+}
+
+/* The populations of a sweep share most of their parameters, and so of what follows from them. */
+static void enter_population(Evaluator *evaluator, unsigned population) {
+  evaluator->changed_tables = 0;
+  FOR_EACH (const Table, table, evaluator->kind->tables) {
+    const Member was = table->typical[evaluator->population], is = table->typical[population];
+    if (was.group->values != is.group->values || was.group->arrays != is.group->arrays ||
+        was.element != is.element ||
+        (table->scales && table->scales[evaluator->population] != table->scales[population]))
+      evaluator->changed_tables |= bit_of(table_index);
+  }
   evaluator->population = population;
+  evaluator->former_stamp = evaluator->population_stamp;
+  evaluator->population_stamp = ++evaluator->clock;
+}
+
+static void enter_cell(Evaluator *evaluator, uint32_t cell) {
+  const Kind *kind = evaluator->kind;
+  const unsigned next = evaluator->population + 1;
+  const bool is_next = next < kind->populations.count && cell == kind->first_cell[next] &&
+                       cell < kind->first_cell[next + 1];
+  const unsigned population = is_next ? next : population_at(kind, cell);
+  if (population != evaluator->population || evaluator->population_stamp == 0)
+    enter_population(evaluator, population);
   evaluator->cell = cell;
   evaluator->cell_stamp = ++evaluator->clock;
 }
@@ -94,7 +119,7 @@ static double cluster_total(Evaluator *evaluator, const Expr *expr, Memo *known)
     total = expr->op == OP_CLUSTER_MAX ? MAX(value, total) : total + value;
   }
   enter_cell(evaluator, own);
-  *known = (Memo){total, cluster + 1};
+  *known = (Memo){total, .stamp = cluster + 1};
   return total;
 }
 
@@ -115,8 +140,12 @@ static double random_for(const Plan *plan, uint32_t element, unsigned draw) {
 
 static double evaluate_afresh(Evaluator *evaluator, const Expr *expr) {
   const Plan *plan = evaluator->plan;
-  if (expr->op == OP_VARIABLE)
-    return symbol_value(evaluator, symbol_of(evaluator->kind->routine, expr));
+  if (expr->op == OP_VARIABLE) {
+    const Symbol *symbol = symbol_of(evaluator->kind->routine, expr);
+    evaluator->read_tables |=
+        symbol->table ? bit_of(list_find(&evaluator->kind->tables, symbol->table)) : 0;
+    return symbol_value(evaluator, symbol);
+  }
   if (expr->op >= OP_SUM)
     return reduce(evaluator, expr);
   if (op_is_of_cluster(expr->op))
@@ -139,8 +168,16 @@ static double evaluate(Evaluator *evaluator, const Expr *expr) {
                          : expr->scope == 0          ? evaluator->cell_stamp
                                                      : evaluator->row_stamp;
   Memo *memo = &evaluator->memos[expr->id];
-  if (memo->stamp != stamp)
-    *memo = (Memo){evaluate_afresh(evaluator, expr), stamp};
+  const uint64_t read_before = evaluator->read_tables;
+  const bool carries_over = memo->stamp == evaluator->former_stamp && memo->stamp > 0 &&
+                            !(memo->tables & evaluator->changed_tables);
+  if (memo->stamp != stamp && !carries_over) {
+    evaluator->read_tables = 0;
+    memo->value = evaluate_afresh(evaluator, expr);
+    memo->tables = evaluator->read_tables;
+  }
+  memo->stamp = stamp;
+  evaluator->read_tables = read_before | memo->tables;
   return memo->value;
 }
 

@@ -11,13 +11,12 @@ Pick pick_in(const Graph *graph, const Pick *pick, uint32_t variant) {
                           : (Pick){group, pick->variable, pick->elements};
 }
 
-/* Groups share their values until one is changed. */
 static Changes *changes_of(Graph *graph, Group *group) {
   Arena *arena = graph->arena;
   const unsigned count = group->mechanism->variables.count;
   if (group->changes)
     return group->changes;
-  group->values = arena_copy(arena, group->values, count * sizeof(double));
+  graph_unshare(graph, group);
   const Changes none = {ARENA_NEW(arena, bool, count), ARENA_NEW(arena, double *, count), 0, 0};
   return group->changes = arena_copy(arena, &none, sizeof none);
 }

@@ -46,6 +46,12 @@ Group *graph_add_group(Graph *graph, Group group, GError **error) {
   return added;
 }
 
+void graph_unshare(Graph *graph, Group *group) {
+  const size_t count = group->mechanism->variables.count;
+  group->values = arena_copy(graph->arena, group->values, count * sizeof(double));
+  group->arrays = arena_copy(graph->arena, group->arrays, count * sizeof(double *));
+}
+
 void *graph_array(Graph *graph, size_t count, size_t size, const char *what, GError **error) {
   return arena_own(graph->arena, try_alloc(count, size, what, error), g_free);
 }

@@ -167,6 +167,9 @@ const Mechanism *graph_add_mechanism(Graph *graph, const Mechanism *mechanism);
 /* Adds a copy of `group`, with its id, its elements' numbers and no arrays yet. */
 Group *graph_add_group(Graph *graph, Group group, GError **error);
 
+/* Groups share their values, and variants their arrays too. One that is to change needs its own. */
+void graph_unshare(Graph *graph, Group *group);
+
 /* A zeroed array that lives as long as the graph. */
 void *graph_array(Graph *graph, size_t count, size_t size, const char *what, GError **error);
 

@@ -1,7 +1,5 @@
 #include "lib/graph/variants.h"
 
-#include <string.h>
-
 /* The length of a list before any copy was added. */
 static unsigned own_count(const List *list, uint32_t variant) {
   return list->count / variant;
@@ -19,7 +17,7 @@ static bool copy_groups(Graph *graph, uint32_t variant, GError **error) {
     Group *group = graph_add_group(graph, *original, error);
     if (!group)
       return false;
-    memcpy(group->arrays, original->arrays, group->mechanism->variables.count * sizeof(double *));
+    group->arrays = original->arrays;
     group->variant = variant;
     group->changes = nullptr;
   }
@@ -81,10 +79,13 @@ static bool draw_again(Graph *graph, uint32_t variant, uint64_t seed, GError **e
                 "the seed cannot be swept where locations, an Assign, or NeuroMLlite inputs or "
                 "connections are drawn on the host");
   g_autoptr(GRand) random = graph_random(seed);
-  FOR_EACH (const Draw, draw, graph->draws)
-    if (!(group_in(graph, draw->group, variant)->arrays[draw->variable] =
-              graph_draw(graph, random, &draw->distribution, draw->group->count, error)))
+  FOR_EACH (const Draw, draw, graph->draws) {
+    Group *group = group_in(graph, draw->group, variant);
+    graph_unshare(graph, group);
+    if (!(group->arrays[draw->variable] =
+              graph_draw(graph, random, &draw->distribution, group->count, error)))
       return false;
+  }
   return true;
 }
 
