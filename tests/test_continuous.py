@@ -163,6 +163,17 @@ def test_leaps_equal_single_steps(model, rng, boundary, precision, shape):
     assert np.array_equal(leapt, stepped)
 
 
+def test_a_leap_names_the_cell_and_step_that_are_not_finite(model):
+    model.types.append(mapped("growing", "a", y="1e60 * y + a"))
+    start = np.zeros(32 * 20)
+    start[77] = 1
+    model.cells("grid", "growing", start.size, model.array("y", start))
+    shape = {"width": 32, "weights": "0 1 0; 1 0 1; 0 1 0"}
+    model.add("stencilProjection", **ends("grid", "grid"), from_="y", to="a", **shape)
+    with pytest.raises(clsnn.Error, match=r"grid\[77\]/y is not finite at t = 0\.6 ms"):
+        model.load(14, tuning="leaps").run()
+
+
 def test_each_form_of_matrix_sums_what_its_rule_connects(model, options, rng):
     """Sources take turns to be 1, so the targets show the matrices."""
     size = 72

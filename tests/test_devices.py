@@ -36,10 +36,21 @@ FED = lems(
     </matrixProjection>
   </network>"""
 )
+GRID = lems(
+    """<Include file="Families.xml"/>
+  <pulseCoupledMap id="map" alphaF="0.2" alphaL="0.5" alphaTheta="0.2" vF="0.1" vL="0.2" vTheta="6"
+      beta="0.5"/>
+  <network id="net">
+    <population id="a" component="map" size="480"/>
+    <stencilProjection presynapticPopulation="a" postsynapticPopulation="a" from="Y" to="K"
+        width="48" weights="1 1 1; 1 0 1; 1 1 1" boundary="nearest"/>
+  </network>"""
+)
 # Each with a duration in which all its parts come into play.
 SAMPLES = {
     "plastic": (PLASTIC, "8ms"),
     "fed": (FED, "0.4ms"),
+    "grid": (GRID, "0.5ms"),
     "listed": (MODELS["delayed"], "3ms"),
     "detailed": (detailed(4), "5ms"),
 }
@@ -122,7 +133,7 @@ GPUS = [(amd, "gfx90a", "double"), (amd, "gfx1030", "single"), (intel, "tgllp", 
 )
 def test_kernels_compile_for_other_gpus(clsnn_run, tmp_path, sample, vendor, processor, precision):
     (tmp_path / "model.xml").write_text(SAMPLES[sample][0])
-    flags = "--emit-source", "--tuning", "gpu-shape", "--precision", precision
+    flags = "--emit-source", "--tuning", "gpu-shape,leaps", "--precision", precision
     source = clsnn_run("model.xml", *flags).stdout
     # A driver that is not in the table of quirks gets this fence.
     portable = re.sub(r"(#define FENCE\(\)) .*", r"\1 mem_fence(CLK_GLOBAL_MEM_FENCE)", source)
@@ -151,7 +162,7 @@ def test_no_race_or_bad_access_under_oclgrind(tmp_path, sample, shape):
     """The log is small for speed, but never full: an owner that lags is polled, which is a race."""
     model, duration = SAMPLES[sample]
     (tmp_path / "model.xml").write_text(model)
-    flags = "--duration", duration, "--tuning", f"{shape},owners=2,small-log=500"
+    flags = "--duration", duration, "--tuning", f"{shape},owners=2,small-log=500,leaps"
     command = *OCLGRIND, *PLAIN_C, "--log", "log.txt", PROGRAM, "model.xml", *flags
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=1200)
     assert "Oclgrind Simulator" in result.stdout, result.stderr

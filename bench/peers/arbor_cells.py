@@ -98,9 +98,18 @@ class Hay(Cells):
     def __init__(self, count: int) -> None:
         super().__init__("L5PC.cell.nml", "L5PC", -85, -80)
         self.properties.set_ion("ca", method="nernst/ca")
+        self.labels = self.as_cables()
         decor = driven(detailed.HAY_NANOAMPS)
         paint_hay(decor, self.source)
         self.descriptions = [self.cell(decor)] * count
+
+    def as_cables(self) -> Any:
+        """Arbor copies the labels for each cell, and the file's name thousands of segments."""
+        cell = self.cell(arbor.decor())
+        names = {e.attrib["segmentGroup"] for e in self.source.iter() if e.get("condDensity")}
+        names |= {"dendrite_group", *(n for n in self.labels if n.startswith("cut_in_"))}
+        cables = {name: " ".join(map(str, cell.cables(f'"{name}"'))) for name in names}
+        return arbor.label_dict({n: f"(join (region-nil) {c})" for n, c in cables.items()})
 
 
 class Trees(Cells):
