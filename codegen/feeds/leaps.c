@@ -7,7 +7,7 @@ enum {
   LONGEST_LEAP = 7,
   SECTOR_CELLS = 8, /* patches begin at whole pieces of a GPU's memory */
   GPU_PATCH_WIDTH = 64,
-  MOST_SPOTS = 16,
+  MOST_SPOTS = 20,
   REGISTER_BYTES = 320,   /* for a work-item's cells */
   MOST_OPERATIONS = 1200, /* in its step of all of them */
   CPU_PATCH_WIDTH = 256,
