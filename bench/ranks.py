@@ -14,7 +14,7 @@ from .workloads import WORKLOADS, generated_path
 ALONE, NEST = "1 process", "NEST"
 LARGE_BRUNEL = "brunel_100k"
 MODELS = [LARGE_BRUNEL, "microcircuit", "microcircuit_10", "coba_4k"]
-MPIRUN = "mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"
+MPIRUN = "mpirun", "--allow-run-as-root"
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,10 @@ def _model(name: str) -> Path:
 
 def _clsnn(command: Command, ranks: int, settings: Settings) -> Cost:
     if ranks > 1:
-        command = Command((*MPIRUN, "-n", str(ranks), *command.words), command.environment)
+        each = machine.cores() // ranks
+        places = f"--map-by slot:PE={each}" if each else "--oversubscribe --bind-to none"
+        words = *MPIRUN, *places.split(), "-n", str(ranks), *command.words
+        command = Command(words, command.environment)
     run = partial(runs.clsnn, command, settings.device, "single")
     run(0.001)  # fills the kernel cache, since compiling takes memory
     report, finished = min(

@@ -94,6 +94,15 @@ static int test_devices(const Arguments *arguments) {
   return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+/* It would start a thread for each core of the host in every rank, and wake all for each command.
+ */
+static void hold_pocl_to_rank(const clsnn_simulation *simulation) {
+  const int cores = (int)clsnn_get_number(simulation, CLSNN_RANK_CORES);
+  g_autofree char *text = g_strdup_printf("%d", cores);
+  if (cores > 0)
+    g_setenv("POCL_MAX_PTHREAD_COUNT", text, FALSE);
+}
+
 static int use_model(const Arguments *arguments, int *stop_signal) {
   clsnn_error *error = nullptr;
   g_autoptr(clsnn_options) options = clsnn_options_new();
@@ -102,6 +111,7 @@ static int use_model(const Arguments *arguments, int *stop_signal) {
   g_autoptr(clsnn_simulation) simulation = nullptr;
   if (clsnn_load(&simulation, arguments->model, options, &error) != CLSNN_OK)
     return fail_and_free(error, EXIT_FAILURE);
+  hold_pocl_to_rank(simulation);
   for (size_t i = 0; !arguments->quiet && i < clsnn_notice_count(simulation); i++)
     fprintf(stderr, "note: %s\n", clsnn_notice(simulation, i));
 

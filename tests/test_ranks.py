@@ -240,6 +240,19 @@ def test_continuous_inputs_span_ranks_and_resume(simulate, spread, tmp_path, tun
     assert_same(joined(*parts), expected)
 
 
+def test_a_rank_holds_pocl_to_its_own_cores(tmp_path):
+    """With 16 threads in every rank, an exchange takes ten times as long."""
+    script = f"""
+import os, clsnn
+from mpi4py import MPI
+simulation = clsnn.Simulation("{ROOT}/examples/hh_network.nml", communicator=MPI.COMM_WORLD)
+assert os.environ["POCL_MAX_PTHREAD_COUNT"] == "{max(len(os.sched_getaffinity(0)) // 2, 1)}"
+"""
+    command = *MPIRUN, *ON_THIS_HOST, "--bind-to", "none", "-n", "2", sys.executable, "-c", script
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "bindings" / "python")}
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=60)
+
+
 # Three networks of their own: one with mpirun and a bridge, and one for each of two hosts.
 NAMESPACES = "unshare", "--user", "--map-root-user", "--net", "--mount"
 NETWORK = """set -e

@@ -219,8 +219,9 @@ typedef enum {
   CLSNN_VARIANTS,
   CLSNN_START_TIME, /* that of the checkpoint which was resumed */
   CLSNN_RANKS,
-  CLSNN_EXCHANGES,       /* between ranks, after epochs */
-  CLSNN_EXCHANGE_SECONDS /* the part of the stepping that this rank spent in those */
+  CLSNN_EXCHANGES,        /* between ranks, after epochs */
+  CLSNN_EXCHANGE_SECONDS, /* the part of the stepping that this rank spent in those */
+  CLSNN_RANK_CORES        /* its share of the host's; 0 without other ranks */
 } clsnn_number;
 
 typedef enum { CLSNN_DEVICE, CLSNN_PRECISION, CLSNN_METHOD, CLSNN_SEED } clsnn_text;

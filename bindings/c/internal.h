@@ -74,7 +74,7 @@ struct clsnn_simulation {
   size_t file_count;
   MemorySink *memory; /* of the latest run */
   uint64_t *spikes;   /* by train, since the run's first step */
-  double numbers[CLSNN_EXCHANGE_SECONDS + 1];
+  double numbers[CLSNN_RANK_CORES + 1];
 };
 
 /* A copy that lives in `arena`. `options` may be nullptr. */

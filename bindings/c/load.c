@@ -39,6 +39,7 @@ static void summarise(clsnn_simulation *simulation) {
   numbers[CLSNN_COMPARTMENTS] = (double)graph_compartment_count(graph);
   numbers[CLSNN_SYNAPSES] = (double)graph->synapse_count;
   numbers[CLSNN_RANKS] = MAX(simulation->ranks.count, 1);
+  numbers[CLSNN_RANK_CORES] = ranks_are_several(&simulation->ranks) ? simulation->ranks.cores : 0;
   numbers[CLSNN_VARIANTS] = recording->variants;
   simulation->seed = arena_printf(graph->arena, "%" G_GUINT64_FORMAT, graph->seed);
 }

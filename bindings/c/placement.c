@@ -75,7 +75,9 @@ static bool join_targets(clsnn_simulation *simulation, Target *target, GError **
   const Graph *graph = simulation->graph;
   const int64_t shape = ((target->vector_width * 2L + target->is_gpu) * 2 + target->has_fma) * 2 +
                         target->single_precision;
-  int64_t units = target->compute_units;
+  /* A driver that is held to the rank's cores would show one process all of the host's. */
+  const bool is_held = !simulation->device->is_gpu && target->compute_units == ranks->cores;
+  int64_t units = is_held ? ranks->host_cores : target->compute_units;
   if (!ranks_agree(ranks, shape, "kind of device, width of vectors or precision", error) ||
       !ranks_agree(ranks, graph->recording.steps, "duration", error) ||
       !ranks_agree(ranks, (int64_t)facts_digest(graph), "model", error) ||

@@ -22,7 +22,7 @@ Number = IntEnum(
     "Number",
     "duration dt record_interval cells compartments synapses spikes device_bytes load_seconds "
     "compile_seconds build_seconds run_seconds write_seconds time first_row_time variants "
-    "start_time ranks exchanges exchange_seconds",
+    "start_time ranks exchanges exchange_seconds rank_cores",
     start=0,
 )
 _TEXTS = ("device", "precision", "method", "seed")
@@ -63,6 +63,9 @@ class Simulation:
     def _adopt(self, handle: Handle, deferred: Deferred) -> Self:
         self._handle = handle
         self._running = Lock()
+        if cores := int(self._number(Number.rank_cores)):
+            # PoCL would wake a thread for each core of the host in every rank.
+            os.environ.setdefault("POCL_MAX_PTHREAD_COUNT", str(cores))
         for path, values in deferred.numbers.items():
             self.set(path, values)
         if deferred.resume is not None:

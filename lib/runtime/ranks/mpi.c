@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 #include <sched.h>
+#include <string.h>
 
 struct Channel {
   MPI_Comm all; /* a copy, so that the host's own messages cannot mix with ours */
@@ -36,6 +37,18 @@ static unsigned share_of_cores(MPI_Comm host) {
   return MAX((unsigned)(share + 0.01), 1);
 }
 
+/* Those that a process which is not bound would have: the system trims the set that it is asked
+ * for. */
+static unsigned cores_of_host(void) {
+  cpu_set_t own = {}, all;
+  memset(&all, 0xFF, sizeof all);
+  sched_getaffinity(0, sizeof own, &own);
+  sched_setaffinity(0, sizeof all, &all);
+  sched_getaffinity(0, sizeof all, &all);
+  sched_setaffinity(0, sizeof own, &own);
+  return (unsigned)CPU_COUNT(&all);
+}
+
 bool ranks_join(Ranks *ranks, int communicator, GError **error) {
   if (!is_running())
     return FAIL(error, ERROR_ARGUMENT, "a communicator needs MPI to be initialised");
@@ -49,6 +62,7 @@ bool ranks_join(Ranks *ranks, int communicator, GError **error) {
   MPI_Comm_split_type(channel->all, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
   find_place(host, &ranks->own_on_host, &ranks->count_on_host);
   ranks->cores = share_of_cores(host);
+  ranks->host_cores = cores_of_host();
   MPI_Comm_free(&host);
   channel->own = (int)ranks->own;
   channel->count = (int)ranks->count;

@@ -12,7 +12,8 @@
 typedef struct {
   unsigned own, count;
   unsigned own_on_host, count_on_host;
-  unsigned cores;      /* its share of those that it may run on */
+  unsigned cores; /* its share of those that it may run on */
+  unsigned host_cores;
   bool shares_failure; /* all ranks have the error that this one is returning with */
   struct Channel *channel;
 } Ranks;
