@@ -103,8 +103,10 @@ void plan_leaps(Plan *plan) {
   number_shown(plan, &leap);
   shape_patch(plan, &leap, load);
   const unsigned steps = longest_leap(&leap);
+  const double bytes = (double)leap.grid_width * leap.grid_height * (double)load.bytes;
+  /* A second copy of the state must not crowd out a model that would fit. */
   const bool pays = leap.grid_width >= leap.width && leap.grid_height >= leap.height &&
-                    (double)leap.grid_width * leap.grid_height * (double)load.bytes >= LEAST_BYTES;
+                    bytes >= LEAST_BYTES && bytes <= (double)target->memory / 4;
   if (steps == 1 || leap.height == 0 || !(pays || target->tuning.leaps))
     return;
   const unsigned alignment = target->is_gpu ? SECTOR_CELLS : target->vector_width;
