@@ -142,8 +142,13 @@ def leaping_grids(model, rng, boundary):
     ("boundary", "precision", "shape"),
     [
         ("nearest", "double", "owners=3"),
-        ("wrap", "single", "owners=1"),
-        ("-1.5", "single", "gpu-shape,owners=2,group-size=128,held=1,batch=1"),
+        pytest.param("wrap", "single", "owners=1", marks=pytest.mark.slow),
+        pytest.param(
+            "-1.5",
+            "single",
+            "gpu-shape,owners=2,group-size=128,held=1,batch=1",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_leaps_equal_single_steps(model, rng, boundary, precision, shape):
