@@ -26,8 +26,8 @@ static void write_task(const Task *task, unsigned mechanism, bool is_single, voi
 
 TaskProgram codegen_tasks(const Graph *graph, Target target) {
   Arena *arena = graph->arena;
-  TaskProgram program = {
-      .group_size = target.is_gpu ? MIN(GPU_GROUP_SIZE, target.largest_group) : 1, STEP_STAGES};
+  TaskProgram program = {.group_size =
+                             target.is_gpu ? MIN(GPU_GROUP_SIZE, target.largest_group) : 1};
   FOR_EACH (const Task, task, graph->tasks) {
     program.table.size +=
         size_in_table(task) * (target.single_precision ? sizeof(float) : sizeof(double));

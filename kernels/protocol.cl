@@ -40,7 +40,7 @@ static inline Address address_in(const Bundle *bundle, uint source, uint delay, 
   return address;
 }
 
-#define MOST_STAGES 5
+#define MOST_STAGES 5 /* of tasks before each step */
 
 typedef struct {
   uint owners;

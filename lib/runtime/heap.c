@@ -126,7 +126,7 @@ cl_int heap_run(Heap *heap, unsigned stage, uint32_t step, uint32_t tick) {
 
 cl_int heap_begin_step(Heap *heap, uint32_t step) {
   cl_int status = CL_SUCCESS;
-  for (unsigned stage = 0; stage < heap->tasks.step_stages; stage++)
+  for (unsigned stage = 0; stage < MOST_STAGES; stage++)
     status |= heap_run(heap, stage, step, step);
   return status;
 }

@@ -158,7 +158,6 @@ typedef struct {
   Contents table;   /* reals: for each task its TASK_HEAD, and then its parameters */
   uint32_t *stages; /* where each begins in the table, and where the last ends */
   unsigned stage_count, group_size;
-  unsigned step_stages; /* the first so many come before each step */
 } TaskProgram;
 
 /* A CPU's threads each add to their own copy of a sum. */
